@@ -1,0 +1,45 @@
+"""Between a driver's rows and Arrow."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+import pyarrow as pa
+
+from miner.engines.engine import Row
+
+
+def typed_batch(rows: Sequence[Row], schema: pa.Schema) -> pa.RecordBatch:
+    columns = zip(*rows, strict=True)
+    # Inferred first, since drivers give 0 and 1 for booleans, and decimals for sums.
+    arrays = [
+        pa.array(values).cast(kind) for values, kind in zip(columns, schema.types, strict=True)
+    ]
+    return pa.RecordBatch.from_arrays(arrays, schema=schema)
+
+
+def inferred_batch(description: Sequence[Any], rows: Sequence[Row]) -> pa.RecordBatch:
+    arrays = [_inferred([row[n] for row in rows]) for n in range(len(description))]
+    return pa.RecordBatch.from_arrays(arrays, names=[column[0] for column in description])
+
+
+def _inferred(values: list[Any]) -> pa.Array:
+    """Values that share no Arrow type, as in a SQLite column of numbers and text, become text."""
+    try:
+        if not any(isinstance(value, UUID) for value in values):
+            return pa.array(values)
+    except (pa.ArrowException, OverflowError, TypeError):
+        pass
+    return pa.array([None if value is None else str(value) for value in values], pa.string())
+
+
+def plain_rows(batch: pa.RecordBatch) -> list[Row]:
+    """Rows of the few Python types that every driver binds. NaN becomes NULL."""
+
+    def plain(column: pa.Array) -> list[Any]:
+        if pa.types.is_floating(column.type):
+            return [value if value == value else None for value in column.to_pylist()]
+        as_text = pa.types.is_temporal(column.type) or pa.types.is_decimal(column.type)
+        return list((column.cast(pa.string()) if as_text else column).to_pylist())
+
+    return list(zip(*map(plain, batch.columns), strict=True))

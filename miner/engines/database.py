@@ -1,0 +1,70 @@
+"""Opens whatever the user passed as `db`, for the length of one operation."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from miner.engines.duckdb import DuckDB, open_file
+from miner.engines.engine import Engine
+from miner.errors import InputError, Interrupted, suggest
+
+
+class Database:
+    """A database that can be connected to. It holds no connection, and no lock, of its own."""
+
+    def __init__(self, db: Any = None, schema: str | None = None) -> None:
+        self.schema = schema
+        if isinstance(db, str) and db.startswith("duckdb:///"):
+            db = db.removeprefix("duckdb:///")
+        if db is None or db == ":memory:":
+            db = duckdb.connect()
+        elif isinstance(db, os.PathLike) or (isinstance(db, str) and "://" not in db):
+            if "password=" in str(db) or ("@" in str(db) and ":" in str(db).split("@")[0][2:]):
+                raise InputError("--db is neither a file nor a URL such as postgresql://host/shop.")
+            db = Path(db).expanduser().absolute()
+        self._db = db
+
+    @contextmanager
+    def connect(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
+        """`write` gives the caller's own session, and `create` lets a missing file be made."""
+        try:
+            with ExitStack() as stack:
+                yield stack.enter_context(closing(self._open(stack, write, create)))
+        except KeyboardInterrupt as stop:
+            raise stop if isinstance(stop, Interrupted) else Interrupted("Interrupted.") from None
+
+    def _open(self, stack: ExitStack, write: bool, create: bool) -> Engine:
+        db = self._db
+        if isinstance(db, Path):
+            require_file(db, create)
+            engine = DuckDB(stack.enter_context(open_file(db, write=write)), self.schema)
+            engine.set("autoinstall_known_extensions", "false")
+            engine.set("enable_progress_bar", "false")
+            return engine
+        if isinstance(db, duckdb.DuckDBPyConnection):
+            return DuckDB(db if write else _beside(db, stack), self.schema)
+        from miner.engines.alchemy import open_engine  # SQLAlchemy is slow to import
+
+        return open_engine(db, self.schema, stack, create)
+
+
+def require_file(path: Path, create: bool) -> None:
+    if path.is_file() or (create and path.parent.is_dir() and not path.exists()):
+        return
+    near = suggest(path.name, (each.name for each in path.parent.glob("*") if each.is_file()))
+    raise InputError(f"There is no database file {path}.{near}")
+
+
+def _beside(connection: duckdb.DuckDBPyConnection, stack: ExitStack) -> duckdb.DuckDBPyConnection:
+    """A second session, so that the caller's statements do not disturb a lazy listing."""
+    try:
+        cursor = stack.enter_context(connection.cursor())
+        place = connection.sql("select current_database(), current_schema()").fetchall()[0]
+    except duckdb.Error as error:
+        raise InputError(f"The DuckDB connection cannot be used: {error}") from None
+    cursor.execute("use " + ".".join(map(DuckDB.dialect.quote, place)))
+    return cursor

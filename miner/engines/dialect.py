@@ -1,0 +1,109 @@
+"""How an engine spells things. Templates call these by name, and never ask which engine it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["integer", "text", "float", "decimal", "boolean", "binary", "list", "other"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind  # an integer fits a signed 64-bit word; "other" is compared but never computed on
+    type: str = ""  # the engine's own name for it, where the driver tells
+
+
+class Dialect:
+    """Standard SQL. A subclass states only where its engine differs."""
+
+    name: str
+    integer_type = "integer"
+    bigint_type = "bigint"
+    real_type = "double precision"
+    text_type = "text"
+    timestamp_type = "timestamp"
+    exact_collation = '"C"'
+    infinity = "cast('Infinity' as double precision)"
+
+    has_lists = False
+    """Whether `array_agg` and `unnest` are there."""
+
+    packs_baskets = False
+    """Whether a row costs so much that the copy of the source should be a row per basket."""
+
+    def quote(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def literal(self, value: str | float | None) -> str:
+        if value is None:
+            return "null"
+        return self.string(value) if isinstance(value, str) else repr(value)
+
+    def literals(self, values: Sequence[str | float | None]) -> str:
+        return ", ".join(map(self.literal, values))
+
+    def json_split(self, value: str, separator: str) -> str:
+        # Escapes are set aside first, since the separator may be a character of one.
+        text = f"replace({value}, {self.string(separator)}, {self.string(chr(31))})"
+        marker, comma = self.string("\\u001f"), self.string('","')
+        return self.concat("'['", f"replace(json_quote({text}), {marker}, {comma})", "']'")
+
+    def string(self, value: str) -> str:
+        return "'" + value.replace("'", "''") + "'"
+
+    def integer(self, value: str) -> str:
+        return f"cast({value} as {self.integer_type})"
+
+    def bigint(self, value: str) -> str:
+        return f"cast({value} as {self.bigint_type})"
+
+    def real(self, value: str) -> str:
+        return f"cast({value} as {self.real_type})"
+
+    def ratio(self, above: str, below: str) -> str:
+        """Division in floating point, which is NULL where the divisor is 0."""
+        return f"{self.real(above)} / nullif({below}, 0)"
+
+    def quotient(self, above: str, below: str) -> str:
+        """Division of integers, rounded down."""
+        return f"({above}) / {below}"
+
+    def least(self, *values: str) -> str:
+        return f"least({', '.join(values)})"
+
+    def greatest(self, *values: str) -> str:
+        return f"greatest({', '.join(values)})"
+
+    def text(self, value: str, kind: Kind = "other") -> str:
+        """Any value as text that is compared and sorted by code point, whatever the collation."""
+        return f"(cast({value} as {self.text_type}) collate {self.exact_collation})"
+
+    def concat(self, *parts: str) -> str:
+        """The parts joined, or NULL if any is."""
+        return f"({' || '.join(parts)})"
+
+    def split(self, value: str, separator: str) -> str:
+        """Text as an array of its pieces: a JSON array where the engine has no other."""
+        return f"string_to_array({value}, {self.string(separator)})"
+
+    def elements(self, array: str) -> str:
+        """A table `element`, to be left joined `on true`, with a row's array in `element.value`."""
+        return f"unnest({array}) as element (value)"
+
+    def like(self, value: str, pattern: str) -> str:
+        """A case-sensitive LIKE on exact text, where a backslash escapes `%` and `_`."""
+        escape = self.string("\\")
+        return f"{value} like {self.string(pattern)} escape {escape}"
+
+    def matches(self, value: str, names: Sequence[str], patterns: Sequence[str] = ()) -> str:
+        """Whether exact text is one of the names, or is like one of the patterns."""
+        tests = [f"{value} in ({self.literals(names)})"] if names else []
+        tests += [self.like(value, pattern) for pattern in patterns]
+        return f"({' or '.join(tests) or '1 = 0'})"
+
+    def exact(self, value: str, kind: Kind) -> str:
+        """A key or an item as it is stored: compared exactly, and NULL if it is empty or NaN."""
+        if kind == "text":
+            return f"nullif({self.text(value)}, '')"
+        return f"nullif({value}, 'NaN')" if kind == "float" else value

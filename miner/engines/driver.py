@@ -1,0 +1,185 @@
+"""What the engines reached through SQLAlchemy share: statements on a DB-API connection."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import sqlalchemy as sa
+
+from miner.engines.dialect import Column
+from miner.engines.engine import BATCH_ROWS, Engine, Row, Table, probe, refuse_open_transaction
+from miner.errors import DatabaseError, InputError, suggest
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+T = TypeVar("T")
+
+
+class DriverEngine(Engine):
+    """SQL goes to the driver as it is, since SQLAlchemy would read ` :x` in it as a parameter."""
+
+    placeholder = "%s"
+    current_schema: str
+    all_schemas: str
+    column_types: ClassVar[dict[str, str]]
+    """The column for each Arrow type, by the start of the type's name."""
+
+    def __init__(self, connection: sa.Connection, schema: str | None) -> None:
+        super().__init__()
+        self.connection = connection
+        self.driver: Any = connection.connection.driver_connection
+        self._error: type[Exception] = connection.dialect.loaded_dbapi.Error
+        self._worker = self.on_close.enter_context(ThreadPoolExecutor(1))
+        self._in_callers_transaction = connection.in_transaction() or self.driver_in_transaction()
+        self.schema_given = schema is not None
+        try:
+            if not self._in_callers_transaction:
+                self.on_close.callback(self._restore, self.autocommit(True))
+            self.schema = self._find_schema(schema)
+        except BaseException:
+            self.close()
+            raise
+
+    def _restore(self, autocommit: bool) -> None:
+        try:
+            self.autocommit(autocommit)
+        except self._error:
+            self.connection.invalidate()
+
+    def _find_schema(self, wanted: str | None) -> str:
+        if wanted is None:
+            if current := self.value(self.current_schema):
+                return str(current)
+            raise InputError("The connection has no default schema. Name one with --schema.")
+        known: list[str] = [name for (name,) in self.rows(self.all_schemas)]
+        for name in sorted(known, key=lambda name: name != wanted):
+            if name.lower() == wanted.lower():
+                return name
+        raise InputError(f"There is no schema {wanted!r} in reach.{suggest(wanted, known)}")
+
+    @abstractmethod
+    def autocommit(self, on: bool) -> bool:
+        """Sets the driver's mode, and returns the one before."""
+
+    @abstractmethod
+    def driver_in_transaction(self) -> bool: ...
+
+    @abstractmethod
+    def cancel(self) -> None:
+        """Stops the statement that another thread is waiting for."""
+
+    @abstractmethod
+    def is_mistake(self, error: Any) -> bool:
+        """Whether a driver's error blames the SQL and not the database."""
+
+    @abstractmethod
+    def describe(self, description: Sequence[Any]) -> list[Column]:
+        """The columns in a cursor's description."""
+
+    def prepare_to_write(self, memory: int | None = None) -> None:
+        if self._in_callers_transaction:
+            raise refuse_open_transaction()
+
+    def call(self, work: Callable[[], T]) -> T:
+        """Waits for the driver in a thread, so that Ctrl-C can cancel and keep the connection."""
+        future = self._worker.submit(work)
+        try:
+            return future.result()
+        except self._error as error:
+            raise DatabaseError(str(error).strip() or "The connection was lost.") from error
+        except KeyboardInterrupt:
+            while not future.done():
+                with suppress(self._error, sa.exc.SQLAlchemyError):
+                    self.cancel()
+                wait([future], timeout=0.2)
+            raise
+
+    def rows(self, sql: str) -> list[Row]:
+        return self._run(sql, lambda cursor: list(cursor.fetchall()) if cursor.description else [])
+
+    def changed(self, sql: str) -> int:
+        return self._run(sql, lambda cursor: int(cursor.rowcount))
+
+    def _run(self, sql: str, read: Callable[[Any], T]) -> T:
+        def run() -> T:
+            with closing(self.driver.cursor()) as cursor:
+                cursor.execute(sql)
+                return read(cursor)
+
+        return self.call(run)
+
+    def columns(self, select: str) -> list[Column]:
+        try:
+            return self.describe(self._run(probe(select), lambda cursor: cursor.description))
+        except DatabaseError as error:
+            if self.is_mistake(error.__cause__):
+                raise InputError(str(error).split("\nLINE")[0]) from None
+            raise
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        if self._in_callers_transaction:
+            raise refuse_open_transaction()
+        with self.transaction("start transaction read only"):
+            yield
+
+    def streaming_cursor(self) -> Any:
+        """A cursor that does not hold the whole result."""
+        return self.driver.cursor()
+
+    def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
+        cursor = self.call(self.streaming_cursor)
+        try:
+            self.call(lambda: cursor.execute(sql))
+            while rows := self.call(lambda: cursor.fetchmany(size)):
+                yield rows
+        finally:
+            with suppress(DatabaseError):
+                self.call(cursor.close)
+
+    def batches(self, sql: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
+        import pyarrow as pa
+
+        from miner.engines.arrow import inferred_batch, typed_batch
+
+        if schema is None:
+            yield inferred_batch(*self._run(sql, lambda c: (c.description, c.fetchall())))
+            return
+        rows = None
+        for rows in self.chunks(sql):
+            yield typed_batch(rows, schema)
+        if rows is None:
+            yield pa.RecordBatch.from_pylist([], schema)
+
+    def column_list(self, schema: pa.Schema) -> str:
+        """The columns of a CREATE TABLE for Arrow data. A type with no match is kept as text."""
+
+        def declared(kind: str) -> str:
+            if kind.startswith("decimal"):
+                return "decimal" + kind[kind.index("(") :]
+            matches = (name for start, name in self.column_types.items() if kind.startswith(start))
+            return next(matches, self.column_types["string"])
+
+        return ", ".join(f"{self.dialect.quote(f.name)} {declared(str(f.type))}" for f in schema)
+
+    def load(self, table: Table, data: pa.RecordBatchReader) -> None:
+        from miner.engines.arrow import plain_rows
+
+        name = self.qualified(table.name)
+        self.execute(f"create table {name} ({self.column_list(data.schema)})")
+        if self.placeholder == "%s":
+            name = name.replace("%", "%%")
+        insert = f"insert into {name} values ({', '.join([self.placeholder] * len(data.schema))})"
+        with self.transaction(), closing(self.driver.cursor()) as cursor:
+            for batch in data:
+                self.call(lambda: cursor.executemany(insert, plain_rows(batch)))  # noqa: B023
+        self.index(table)
+
+    @abstractmethod
+    def index(self, table: Table) -> None:
+        """Readies a table that has just been filled for the joins to come."""

@@ -1,0 +1,235 @@
+"""DuckDB, through its own driver."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from miner.engines.dialect import Column, Dialect, Kind
+from miner.engines.engine import (
+    BATCH_ROWS,
+    Engine,
+    Row,
+    Table,
+    not_one_select,
+    probe,
+    refuse_open_transaction,
+)
+from miner.errors import DatabaseError, InputError, MinerError, suggest
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_KINDS: dict[str, Kind] = {
+    r".*\[\d*\]": "list",
+    r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "integer",
+    r"VARCHAR.*|ENUM.*": "text",
+    r"FLOAT|DOUBLE": "float",
+    r"DECIMAL.*|UBIGINT|U?HUGEINT": "decimal",
+    r"BOOLEAN": "boolean",
+    r"BLOB": "binary",
+    r".*": "other",
+}
+_USER_MISTAKES = (
+    duckdb.BinderException,
+    duckdb.CatalogException,
+    duckdb.ConversionException,
+    duckdb.ParserException,
+)
+
+
+class DuckDBDialect(Dialect):
+    name = "duckdb"
+    has_lists = True
+
+    def quotient(self, above: str, below: str) -> str:
+        return f"({above}) // {below}"
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise DatabaseError(str(error)) from error
+    except RuntimeError as error:
+        if "interrupted" in str(error):  # how the driver reports Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
+
+
+def open_file(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
+    # A new file should open in the user's other tools, which may embed an older DuckDB.
+    version = {} if path.exists() else {"storage_compatibility_version": "v1.4.0"}
+    try:
+        try:
+            return duckdb.connect(path, read_only=not write, config={**version})
+        except duckdb.ConnectionException:  # this process has it open in the other mode
+            return duckdb.connect(path)
+    except duckdb.Error as error:
+        if "lock" in str(error).lower() and "Conflicting" in str(error):
+            holder = re.search(r"\(PID \d+\)", str(error))
+            raise DatabaseError(
+                f"{path} is locked by another program {holder[0] if holder else ''}".strip()
+                + ". DuckDB lets one process write a file, and none read beside it. "
+                "Close that program and try again."
+            ) from error
+        raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
+
+
+class DuckDB(Engine):
+    dialect = DuckDBDialect()
+    rows_per_second = 30_000_000
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, schema: str | None = None) -> None:
+        super().__init__()
+        self.connection = connection
+        self._scratch: set[str] = set()
+        self.database, self._current = self.rows("select current_database(), current_schema()")[0]
+        self.schema = self._current if schema is None else self._find_schema(schema)
+
+    def _find_schema(self, wanted: str) -> str:
+        known = "select schema_name from duckdb_schemas() where database_name = current_database()"
+        names: dict[str, str] = {name.lower(): name for (name,) in self.rows(known)}
+        if wanted.lower() not in names:
+            raise InputError(f"There is no schema {wanted!r}.{suggest(wanted, names.values())}")
+        return names[wanted.lower()]
+
+    def set(self, setting: str, value: str) -> None:
+        """Changes a setting until `close`, unless the caller has locked the configuration."""
+        shown = f"select cast(current_setting('{setting}') as text)"
+        before = self.value(shown) or ""
+        if before == value or self.value("select current_setting('lock_configuration')"):
+            return
+        # A size is shown rounded, so one that is at its default goes back by RESET.
+        self.execute(f"reset {setting}")
+        was_default = (self.value(shown) or "") == before
+        restore = f"set {setting} = {self.dialect.string(before)}"
+        self.undo_on_close(f"reset {setting}" if was_default else restore)
+        self.execute(f"set {setting} = {self.dialect.string(value)}")
+
+    def prepare_to_write(self, memory: int | None = None) -> None:
+        # A probing BEGIN would abort the caller's transaction.
+        if self.value("select txid_current()") == self.value("select txid_current()"):
+            raise refuse_open_transaction()
+        self.set("autoinstall_known_extensions", "false")
+        self.set("enable_progress_bar", "false")
+        self.set("default_collation", "")
+        if memory is not None:
+            self.set("memory_limit", f"{memory}B")
+
+    def rows(self, sql: str) -> list[Row]:
+        with _translated():
+            return self.connection.execute(sql).fetchall()
+
+    def batches(self, sql: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
+        import pyarrow as pa
+
+        with _translated(), self.connection.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
+            batch = None
+            try:
+                for batch in reader:
+                    yield batch if schema is None or batch.schema == schema else batch.cast(schema)
+            except OSError as error:  # Arrow passes on only the text of DuckDB's error
+                raise DatabaseError(str(error)) from error
+            if batch is None:
+                yield pa.RecordBatch.from_pylist([], schema or reader.schema)
+
+    def columns(self, select: str) -> list[Column]:
+        try:
+            with _translated():
+                kinds = [each.type for each in self.connection.extract_statements(select)]
+                if kinds != [duckdb.StatementType.SELECT]:
+                    raise not_one_select()
+                found = self.connection.sql(probe(select))
+        except DatabaseError as error:
+            if isinstance(error.__cause__, _USER_MISTAKES):
+                raise InputError(str(error).split("\n\nLINE")[0]) from None
+            raise
+        return [
+            Column(name, next(k for p, k in _KINDS.items() if re.fullmatch(p, of, re.DOTALL)), of)
+            for name, of in zip(found.columns, map(str, found.types), strict=True)
+        ]
+
+    def read_only(self) -> AbstractContextManager[None]:
+        return self.transaction("begin transaction read only")
+
+    def qualified(self, name: str) -> str:
+        if name in self._scratch or self.schema == self._current:
+            return self.dialect.quote(name)
+        # A schema that is named like the file is ambiguous without the database in front.
+        return f"{self.dialect.quote(self.database)}.{super().qualified(name)}"
+
+    def in_view(self, name: str) -> str:
+        # A view looks in its own schema first, so it survives a renamed or attached file.
+        return self.dialect.quote(name)
+
+    def objects(self, *prefixes: str) -> dict[str, str | None]:
+        wanted = " or ".join(
+            f"starts_with(lower(name), {self.dialect.string(p)})" for p in prefixes
+        )
+        return dict(
+            self.rows(f"""
+                select lower(name), sql from (
+                    select database_name, schema_name, table_name as name, null as sql
+                    from duckdb_tables()
+                    union all
+                    select database_name, schema_name, view_name,
+                        case when not temporary then sql end
+                    from duckdb_views()
+                )
+                where ({wanted}) and (database_name = 'temp' or database_name = current_database()
+                    and schema_name = {self.dialect.string(self.schema)})
+                order by database_name = 'temp'""")
+        )
+
+    def relations(self) -> list[tuple[str, ...]]:
+        return self.rows(
+            "select database_name, schema_name, table_name from duckdb_tables() union all "
+            "select database_name, schema_name, view_name from duckdb_views() where not internal"
+        )
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        schemas = [self._current, *self.value("select current_schemas(true)")]
+        return [("temp", "main"), *((self.database, schema) for schema in schemas)]
+
+    def create(self, table: Table, select: str) -> int:
+        if table.scratch:
+            self._scratch.add(table.name)
+        kind = "temp table" if table.scratch else "table"
+        return int(self.value(f"create {kind} {self.qualified(table.name)} as\n{select}"))
+
+    def load(self, table: Table, data: pa.RecordBatchReader) -> None:
+        with self.registered(f"{table.name}_arrow", data) as name:
+            self.create(table, f"select * from {name}")
+
+    @contextmanager
+    def registered(self, name: str, data: object) -> Iterator[str]:
+        """Lets SQL read a Python object, and yields the name to read it by."""
+        with _translated():
+            self.connection.register(name, data)
+        try:
+            yield self.dialect.quote(name)
+        finally:
+            with _translated():
+                self.connection.unregister(name)
+
+    def claim(self, name: str, wait: float) -> bool:
+        # Other processes are kept out by the file's lock. For other threads, the name of an
+        # attached database is unique within the instance, and is never written to disk.
+        token = self.dialect.quote(f"miner claim {self.database}.{self.schema}.{name}")
+        try:
+            self.execute(f"attach ':memory:' as {token}")
+        except MinerError as error:
+            if "already exists" in str(error):
+                return False
+            raise
+        self.undo_on_close(f"detach {token}")
+        return True

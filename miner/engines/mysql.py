@@ -1,0 +1,215 @@
+"""MySQL and MariaDB."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from importlib import import_module
+from typing import Any, ClassVar
+
+from miner.engines.dialect import Column, Dialect, Kind
+from miner.engines.driver import DriverEngine
+from miner.engines.engine import Table
+from miner.errors import InputError
+
+_KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
+    "integer": (1, 2, 3, 8, 9, 13),
+    "float": (4, 5),
+    "decimal": (0, 246),
+    "text": (15, 245, 247, 248, 249, 250, 251, 252, 253, 254),
+}
+_MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1582, 1630)
+_SYSTEM_SCHEMAS = "('information_schema', 'mysql', 'performance_schema', 'sys')"
+_KEY_CHARACTERS = 191
+
+
+class MySQLDialect(Dialect):
+    name = "mysql"
+    integer_type = bigint_type = "signed"
+    real_type = "double"
+    text_type = "longtext character set utf8mb4"
+    timestamp_type = "datetime(6)"
+    exact_collation = "utf8mb4_0900_bin"
+    infinity = repr(sys.float_info.max)
+
+    def quote(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
+
+    def string(self, value: str) -> str:
+        # What a backslash means depends on the session's sql_mode, which is the user's.
+        if "\\" in value or not value.isascii():
+            return f"_utf8mb4 x'{value.encode().hex()}'"
+        return super().string(value)
+
+    def quotient(self, above: str, below: str) -> str:
+        return f"({above}) div {below}"
+
+    def text(self, value: str, kind: Kind = "other") -> str:
+        spelt = f"hex({value})" if kind == "binary" else value
+        return f"(convert({spelt} using utf8mb4) collate {self.exact_collation})"
+
+    def concat(self, *parts: str) -> str:
+        return f"concat({', '.join(parts)})"
+
+    def split(self, value: str, separator: str) -> str:
+        return self.json_split(value, separator)
+
+    def elements(self, array: str) -> str:
+        column = f"value {self.text_type} path '$'"
+        return f"json_table({array}, '$[*]' columns ({column})) as element"
+
+    def exact(self, value: str, kind: Kind) -> str:
+        return value if kind == "float" else super().exact(value, kind)  # there is no NaN
+
+
+class MariaDBDialect(MySQLDialect):
+    name = "mariadb"
+    exact_collation = "utf8mb4_nopad_bin"
+
+
+class MySQL(DriverEngine):
+    dialect = MySQLDialect()
+    transactional_ddl = False
+    rows_per_second = 1_000_000
+    current_schema = "select database()"
+    all_schemas = "select schema_name from information_schema.schemata"
+    column_types: ClassVar = {
+        "int32": "integer",
+        "int": "bigint",
+        "uint": "bigint unsigned",
+        "bool": "boolean",
+        "float": "double",
+        "double": "double",
+        "date": "date",
+        "timestamp": "datetime(6)",
+        "binary": "longblob",
+        "string": "longtext character set utf8mb4",
+    }
+    tuning: ClassVar = {
+        "max_sort_length": 8192,  # longer text would be sorted by its start alone
+        "sort_buffer_size": 64 << 20,
+        "tmp_table_size": 256 << 20,
+        "max_heap_table_size": 256 << 20,
+        "lock_wait_timeout": 1,  # later readers queue behind a waiting statement
+        "optimizer_search_depth": 4,  # the default tries every order of a long chain of joins
+    }
+    isolation_variable = "transaction_isolation"
+
+    def autocommit(self, on: bool) -> bool:
+        before = bool(self.driver.get_autocommit())
+        self.driver.autocommit(on)
+        return before
+
+    def driver_in_transaction(self) -> bool:
+        return bool(getattr(self.driver, "server_status", 0) & 1)
+
+    def cancel(self) -> None:
+        with closing(self.connection.engine.pool.recreate().connect()) as other:
+            other.cursor().execute(f"kill query {self.driver.thread_id()}")
+            other.invalidate()
+
+    def is_mistake(self, error: Any) -> bool:
+        return error.args[0] in _MISTAKES
+
+    def describe(self, description: Sequence[Any]) -> list[Column]:
+        kinds = {code: kind for kind, codes in _KINDS.items() for code in codes}
+        return [Column(name, kinds.get(code, "other")) for name, code, *_ in description]
+
+    def columns(self, select: str) -> list[Column]:
+        # The protocol has one type code for text and bytes; CHARSET tells them apart.
+        found = super().columns(select)
+        asked = ", ".join(f"charset(probed.{self.dialect.quote(each.name)})" for each in found)
+        (charsets,) = self.rows(
+            f"select {asked} from (select 1) as one "
+            f"left join (select * from (\n{select}\n) as inside limit 0) as probed on true"
+        )
+        return [
+            Column(each.name, "binary") if (each.kind, charset) == ("text", "binary") else each
+            for each, charset in zip(found, charsets, strict=True)
+        ]
+
+    def prepare_to_write(self, memory: int | None = None) -> None:
+        super().prepare_to_write()
+        # At a higher level, CREATE TABLE … SELECT locks the rows that it reads.
+        wanted = {**self.tuning, self.isolation_variable: "READ-COMMITTED"}
+        (before,) = self.rows("select " + ", ".join(f"@@session.{name}" for name in wanted))
+
+        def setting(values: Sequence[Any]) -> str:
+            pairs = zip(wanted, values, strict=True)
+            return "set " + ", ".join(f"session {n} = {self.dialect.literal(v)}" for n, v in pairs)
+
+        self.undo_on_close(setting(before))
+        self.execute(setting(list(wanted.values())))
+
+    def streaming_cursor(self) -> Any:
+        cursors = import_module(f"{self.connection.dialect.loaded_dbapi.__name__}.cursors")
+        return self.driver.cursor(cursors.SSCursor)
+
+    def objects(self, *prefixes: str) -> dict[str, str | None]:
+        here = f"table_schema = {self.dialect.string(self.schema)}"
+        found = self.rows(
+            f"select table_name, null from information_schema.tables where {here}"
+        ) + self.rows(
+            f"select table_name, view_definition from information_schema.views where {here}"
+        )
+        return {name.lower(): sql for name, sql in found if name.lower().startswith(prefixes)}
+
+    def relations(self) -> list[tuple[str, ...]]:
+        return self.rows(
+            "select table_schema, table_name from information_schema.tables "
+            f"where table_schema not in {_SYSTEM_SCHEMAS}"
+        )
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        return [(self.value(self.current_schema) or self.schema,)]
+
+    def create(self, table: Table, select: str) -> int:
+        count = self.changed(f"create table {self.qualified(table.name)} as\n{select}")
+        self.index(table)
+        return count
+
+    def index(self, table: Table) -> None:
+        if not table.keys:
+            return
+        long_text = {
+            name
+            for (name,) in self.rows(
+                "select column_name from information_schema.columns "
+                f"where table_schema = {self.dialect.string(self.schema)} "
+                f"and table_name = {self.dialect.string(table.name)} "
+                f"and character_maximum_length > {_KEY_CHARACTERS}"
+            )
+        }
+
+        def indexed(key: str) -> str:
+            parts = key.split(", ")
+            return ", ".join(f"{p}({_KEY_CHARACTERS})" if p in long_text else p for p in parts)
+
+        added = ", ".join(f"add index ({indexed(key)})" for key in table.keys)
+        self.execute(f"alter table {self.qualified(table.name)} {added}")
+        self.execute(f"analyze table {self.qualified(table.name)}")
+
+    def claim(self, name: str, wait: float) -> bool:
+        lock = "'miner " + hashlib.sha256(f"{self.schema}\0{name}".encode()).hexdigest()[:40] + "'"
+        self.undo_on_close(f"do release_lock({lock})")
+        return bool(self.value(f"select get_lock({lock}, {wait})"))
+
+    def check_privacy(self, sql: str) -> None:
+        if self.schema_given:
+            return
+        for (other,) in self.rows(self.all_schemas):
+            named = re.search(rf"(?<![\w$]){re.escape(other)}[`\"]?\s*\.", sql, re.IGNORECASE)
+            if named and other != self.schema:
+                raise InputError(
+                    f"The source is in {other!r}, and whoever can read {self.schema!r} could read "
+                    f"the copy of its baskets there. Say where the run goes: --schema {other} "
+                    f"or --schema {self.schema}."
+                )
+
+
+class MariaDB(MySQL):
+    dialect = MariaDBDialect()
+    isolation_variable = "tx_isolation"

@@ -1,0 +1,268 @@
+"""PostgreSQL."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from secrets import token_hex
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import duckdb
+
+from miner.engines.dialect import Column, Dialect, Kind
+from miner.engines.driver import DriverEngine
+from miner.engines.engine import BATCH_ROWS, Row, Table, not_one_select
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_KINDS: dict[str, Kind] = {  # by the type's name, or else by its category
+    "smallint": "integer",
+    "integer": "integer",
+    "bigint": "integer",
+    "real": "float",
+    "double precision": "float",
+    "numeric": "decimal",
+    "bytea": "binary",
+    "A": "list",
+    "B": "boolean",
+    "E": "text",
+    "S": "text",
+}
+
+
+class PostgresDialect(Dialect):
+    name = "postgresql"
+    has_lists = True
+    packs_baskets = True
+
+    def string(self, value: str) -> str:
+        # An E string means the same whatever standard_conforming_strings is.
+        plain = super().string(value)
+        return "E" + plain.replace("\\", "\\\\") if "\\" in value else plain
+
+    def text(self, value: str, kind: Kind = "other") -> str:
+        return super().text(f"trim_scale({value})" if kind == "decimal" else value)
+
+    def exact(self, value: str, kind: Kind) -> str:
+        # A replaced view cannot change a column's type, so each kind has one.
+        if kind == "integer":
+            return self.bigint(value)
+        if kind == "decimal":
+            return f"nullif(cast({value} as numeric), 'NaN')"
+        return super().exact(value, kind)
+
+
+class Postgres(DriverEngine):
+    dialect = PostgresDialect()
+    rows_per_second = 4_000_000
+    current_schema = "select current_schema()"
+    all_schemas = "select nspname from pg_namespace"
+    column_types: ClassVar = {
+        "int32": "integer",
+        "int": "bigint",
+        "uint64": "numeric",
+        "uint": "bigint",
+        "bool": "boolean",
+        "float": "double precision",
+        "double": "double precision",
+        "date": "date",
+        "timestamp": "timestamp",
+        "string": "text",
+    }
+
+    def autocommit(self, on: bool) -> bool:
+        before = bool(self.driver.autocommit)
+        self.driver.autocommit = on
+        return before
+
+    def driver_in_transaction(self) -> bool:
+        return bool(self.driver.info.transaction_status)
+
+    def cancel(self) -> None:
+        self.driver.cancel()
+
+    def is_mistake(self, error: Any) -> bool:
+        state = getattr(error.diag, "sqlstate", None) or ""
+        return state[:2] in ("0A", "22", "3F", "42") and state != "42501"  # that one is a grant
+
+    def describe(self, description: Sequence[Any]) -> list[Column]:
+        codes = ", ".join(str(column[1]) for column in description) or "0"
+        listed = f"select oid, oid::regtype::text, typcategory from pg_type where oid in ({codes})"
+        types = {
+            oid: (_KINDS.get(name) or _KINDS.get(category, "other"), name)
+            for oid, name, category in self.rows(listed)
+        }
+        return [Column(column[0], *types[column[1]]) for column in description]
+
+    def columns(self, select: str) -> list[Column]:
+        # The server would run every statement in the text. DuckDB splits SQL by the same rules.
+        encoded = select.encode()
+        if any(encoded[start : start + 1] == b";" for start, _ in duckdb.tokenize(select)):
+            raise not_one_select()
+        return super().columns(select)
+
+    def prepare_to_write(self, memory: int | None = None) -> None:
+        super().prepare_to_write()
+        wanted = {
+            "work_mem": "64MB",
+            "jit": "off",  # compiling takes longer than most of these statements
+            "lock_timeout": "500ms",  # later readers queue behind a waiting statement
+            "client_connection_check_interval": "500ms",  # a killed run's statement stops
+        }
+        (before,) = self.rows("select " + ", ".join(f"current_setting('{n}')" for n in wanted))
+
+        def setting(values: Sequence[str]) -> str:
+            pairs = zip(wanted, values, strict=True)
+            return "; ".join(f"set {name} = {self.dialect.string(value)}" for name, value in pairs)
+
+        self.undo_on_close(setting(before))
+        self.execute(setting(list(wanted.values())))
+
+    def streaming_cursor(self) -> Any:
+        name = f"miner_{token_hex(4)}"
+        if self.connection.dialect.driver == "psycopg2":  # which knows of no explicit BEGIN
+            return self.driver.cursor(name, withhold=True)
+        return self.driver.cursor(name, binary=True)
+
+    def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
+        with nullcontext() if self.driver_in_transaction() else self.transaction():
+            self.execute("set local cursor_tuple_fraction = 1")
+            yield from super().chunks(sql, size)
+
+    def _in_schema(self) -> str:
+        schema = self.dialect.string(self.schema)
+        return f"c.relnamespace = (select oid from pg_namespace where nspname = {schema})"
+
+    def objects(self, *prefixes: str) -> dict[str, str | None]:
+        wanted = " or ".join(
+            f"starts_with(lower(relname), {self.dialect.string(p)})" for p in prefixes
+        )
+        # What a view reads stands for its definition, which cannot be had without a lock.
+        return dict(
+            self.rows(f"""
+                select lower(relname), case when relkind = 'v' then (
+                    select coalesce(string_agg(d.refobjid::regclass::text, ' '), '')
+                    from pg_rewrite as r
+                    join pg_depend as d on d.objid = r.oid and d.classid = 'pg_rewrite'::regclass
+                    where r.ev_class = c.oid and d.refclassid = 'pg_class'::regclass
+                ) end
+                from pg_class as c
+                where {self._in_schema()} and ({wanted})
+                    and not (relkind = 'i' and starts_with(relname, 'miner_'))""")
+        )
+
+    def relations(self) -> list[tuple[str, ...]]:
+        return self.rows(
+            "select nspname, relname from pg_class join pg_namespace as n on n.oid = relnamespace "
+            "where relkind in ('r', 'v', 'm', 'p', 'f') "
+            "and nspname not in ('pg_catalog', 'information_schema')"
+        )
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        return self.rows("select unnest(current_schemas(true))::text")
+
+    def _start(self, table: Table) -> str:
+        # A crash of the server empties an unlogged table, so no result lives in one.
+        return f"create {'unlogged ' * table.scratch}table {self.qualified(table.name)}"
+
+    def create(self, table: Table, select: str) -> int:
+        with self._private_from_the_start(table):
+            count = self.changed(f"{self._start(table)} as\n{select}")
+        self.index(table)
+        return count
+
+    def load(self, table: Table, data: pa.RecordBatchReader) -> None:
+        import pyarrow.csv
+
+        def copy(text: bytes) -> None:
+            sql = f"copy {self.qualified(table.name)} from stdin (format csv, encoding 'utf8')"
+            with closing(self.driver.cursor()) as cursor:
+                if self.connection.dialect.driver == "psycopg2":
+                    cursor.copy_expert(sql, io.BytesIO(text))
+                else:
+                    with cursor.copy(sql) as stream:
+                        stream.write(text)
+
+        with self._private_from_the_start(table):
+            self.execute(f"{self._start(table)} ({self.column_list(data.schema)})")
+            for batch in data:
+                sink = io.BytesIO()
+                pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
+                self.call(lambda: copy(sink.getvalue()))  # noqa: B023
+        self.index(table)
+
+    def index(self, table: Table) -> None:
+        self.execute(f"analyze {self.qualified(table.name)}")  # the joins are hash joins
+
+    @contextmanager
+    def _private_from_the_start(self, table: Table) -> Iterator[None]:
+        """Takes back the default privileges in the transaction that makes the table."""
+        with nullcontext() if self.driver_in_transaction() else self.transaction():
+            yield
+            if not table.shared:
+                self._revoke(table.name)
+
+    def _grants(self, name: str) -> list[Row]:
+        """(role, privilege, may pass it on), for all but the owner."""
+        return self.rows(f"""
+            select case grantee when 0 then 'public' else grantee::regrole::text end,
+                privilege_type, is_grantable
+            from pg_class as c, aclexplode(c.relacl)
+            where {self._in_schema()} and relname = {self.dialect.string(name)}
+                and grantee <> relowner""")
+
+    def _revoke(self, name: str) -> None:
+        if roles := {role for role, *_ in self._grants(name)}:
+            self.execute(f"revoke all on {self.qualified(name)} from {', '.join(roles)}")
+
+    def _types(self, select: str) -> list[str]:
+        return [column.type for column in super().columns(select)]
+
+    def point_view(self, name: str, select: str, *, shared: bool) -> None:
+        view = self.qualified(name)
+        if self.value(f"select to_regclass({self.dialect.string(view)}) is null"):
+            self.execute(f"create view {view} as\n{select}")
+            if not shared:
+                self._revoke(name)
+            return
+        before = self._types(f"select * from {view}")
+        if self._types(select)[: len(before)] == before:
+            super().point_view(name, select, shared=shared)
+            return
+        grants = self._grants(name)
+        self.execute(f"drop view {view}; create view {view} as\n{select}")
+        self._revoke(name)
+        for role, privilege, passes_on in grants:
+            self.execute(f"grant {privilege} on {view} to {role}{' with grant option' * passes_on}")
+
+    def must_recreate(self, view: str, column: str, select: str) -> bool:
+        return self._types(f"select {column} from {self.qualified(view)}") != self._types(select)
+
+    def dependents(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        return self.rows(f"""
+            select distinct coalesce(
+                case when v.relnamespace = c.relnamespace then v.relname::text end,
+                v.oid::regclass::text,
+                pg_describe_object(d.classid, d.objid, 0)
+            ), c.relname::text
+            from pg_class as c
+            join pg_depend as d on d.deptype = 'n' and (d.refclassid, d.refobjid)
+                in (('pg_class'::regclass, c.oid), ('pg_type'::regclass, c.reltype))
+            left join pg_rewrite as r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
+            left join pg_class as v on v.oid = r.ev_class
+            where {self._in_schema()} and c.relname in ({self.dialect.literals([*names, ""])})
+                and v.oid is distinct from c.oid""")
+
+    def claim(self, name: str, wait: float) -> bool:
+        key = int(hashlib.sha256(f"miner\0{self.schema}\0{name}".encode()).hexdigest()[:15], 16)
+        deadline = time.monotonic() + wait
+        self.undo_on_close(f"select pg_advisory_unlock({key})")
+        while not self.value(f"select pg_try_advisory_lock({key})"):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return True

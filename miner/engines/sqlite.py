@@ -1,0 +1,160 @@
+"""SQLite."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from miner.engines.dialect import Column, Dialect, Kind
+from miner.engines.driver import DriverEngine
+from miner.engines.engine import Table
+from miner.errors import DatabaseError
+
+T = TypeVar("T")
+
+
+class SQLiteDialect(Dialect):
+    name = "sqlite"
+    real_type = "real"
+    exact_collation = "binary"
+    infinity = "9e999"
+
+    def least(self, *values: str) -> str:
+        return f"min({', '.join(values)})"
+
+    def greatest(self, *values: str) -> str:
+        return f"max({', '.join(values)})"
+
+    def like(self, value: str, pattern: str) -> str:
+        # LIKE ignores case here, and GLOB does not.
+        def glob(match: re.Match[str]) -> str:
+            sign = match[0][-1]
+            return {"%": "*", "_": "?"}.get(match[0], f"[{sign}]" if sign in "*?[" else sign)
+
+        translated = re.sub(r"\\?.", glob, pattern, flags=re.DOTALL)
+        return f"{value} glob {self.string(translated)}"
+
+    def split(self, value: str, separator: str) -> str:
+        return self.json_split(value, separator)
+
+    def elements(self, array: str) -> str:
+        return f"json_each({array}) as element"
+
+    def exact(self, value: str, kind: Kind) -> str:
+        # A column can hold values of any type, and SQLite stores NaN as NULL.
+        return f"nullif({value} collate binary, '')"
+
+
+class SQLite(DriverEngine):
+    dialect = SQLiteDialect()
+    rows_per_second = 1_500_000
+    placeholder = "?"
+    begin = "begin immediate"
+    current_schema = "select 'main'"
+    all_schemas = "select name from pragma_database_list"
+    column_types: ClassVar = {
+        "int": "integer",
+        "uint": "integer",
+        "bool": "integer",
+        "float": "real",
+        "double": "real",
+        "binary": "blob",
+        "string": "text",
+    }
+
+    def autocommit(self, on: bool) -> bool:
+        before = self.driver.isolation_level is None
+        if on and not before:
+            self._begin_mode = self.driver.isolation_level
+        if on != before:
+            self.driver.isolation_level = None if on else self._begin_mode
+        return before
+
+    def driver_in_transaction(self) -> bool:
+        return bool(self.driver.in_transaction)
+
+    def cancel(self) -> None:
+        self.driver.interrupt()
+
+    def call(self, work: Callable[[], T]) -> T:
+        # A connection may be tied to its thread. Any Python callback lets a signal's handler
+        # run, and SQLite stops the statement when that raises.
+        try:
+            self.driver.set_progress_handler(lambda: 0, 100_000)
+            try:
+                return work()
+            finally:
+                self.driver.set_progress_handler(None, 0)
+        except sqlite3.Error as error:
+            if str(error) == "interrupted":
+                raise KeyboardInterrupt from None
+            raise DatabaseError(str(error)) from error
+
+    def is_mistake(self, error: Any) -> bool:
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR
+
+    def describe(self, description: Sequence[Any]) -> list[Column]:
+        return [Column(name, "other") for name, *_ in description]
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        before = self.value("pragma query_only")
+        self.execute("pragma query_only = 1")
+        try:
+            yield
+        finally:
+            self.execute(f"pragma query_only = {before}")
+
+    def in_view(self, name: str) -> str:
+        return self.dialect.quote(name)  # so that the file can be attached under any name
+
+    def objects(self, *prefixes: str) -> dict[str, str | None]:
+        found = self.rows(
+            "select lower(name), case when type = 'view' then sql end "
+            f"from {self.qualified('sqlite_master')} "
+            "where tbl_name = name or name not like 'miner%'"
+        )
+        return {name: sql for name, sql in found if name.startswith(prefixes)}
+
+    def relations(self) -> list[tuple[str, ...]]:
+        return self.rows("select schema, name from pragma_table_list where name not like 'sqlite%'")
+
+    def search_path(self) -> list[tuple[str, ...]]:
+        return [("temp",), *self.rows(self.all_schemas)]
+
+    def create(self, table: Table, select: str) -> int:
+        self.execute(f"create table {self.qualified(table.name)} as\n{select}")
+        self.index(table)
+        return int(self.value(f"select count(*) from {self.qualified(table.name)}"))
+
+    def index(self, table: Table) -> None:
+        for n, key in enumerate(table.keys):
+            name = self.qualified(f"{table.name}_key{n}")
+            self.execute(f"create index {name} on {self.dialect.quote(table.name)} ({key})")
+
+    def point_view(self, name: str, select: str, *, shared: bool) -> None:
+        self.drop("view", name)
+        self.execute(f"create view {self.qualified(name)} as\n{select}")
+
+    def claim(self, name: str, wait: float) -> bool:
+        # SQLite's own file locks work on every system and end with the process, so the claim
+        # is an exclusive transaction on an empty database.
+        schema = self.dialect.string(self.schema)
+        file = self.value(f"select file from pragma_database_list where name = {schema}")
+        digest = hashlib.sha256(f"{file or id(self.driver)}\0{name}".encode()).hexdigest()
+        path = Path(tempfile.gettempdir(), f"sqlminer-{digest[:32]}.lock")
+        try:
+            lock = self.on_close.enter_context(closing(sqlite3.connect(path, timeout=wait)))
+            lock.execute("pragma journal_mode = off")
+            lock.execute("begin exclusive")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                return False
+            raise DatabaseError(f"Cannot lock {path}: {error}") from error
+        return True

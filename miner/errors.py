@@ -1,0 +1,43 @@
+"""Every failure that a user can meet, with the exit status of the command line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MinerError(Exception):
+    """The base of all the miner's errors."""
+
+    exit_status = 1
+
+
+class DatabaseError(MinerError):
+    """The database failed, or could not be reached."""
+
+
+class InputError(MinerError):
+    """The options or the input are wrong."""
+
+    exit_status = 2
+
+
+class LimitError(MinerError):
+    """The run would pass one of its limits."""
+
+    exit_status = 3
+
+
+class Interrupted(MinerError, KeyboardInterrupt):
+    """The run was stopped by Ctrl-C or a signal."""
+
+    exit_status = 130
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or nothing if none is near.
+
+    >>> suggest("ordr_id", ["Order_ID", "sku"])
+    " Did you mean 'Order_ID'?"
+    """
+    spelling = {name.lower(): name for name in known}
+    near = get_close_matches(wrong.lower(), spelling, n=1)
+    return f" Did you mean {spelling[near[0]]!r}?" if near else ""
