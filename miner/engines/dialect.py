@@ -46,8 +46,8 @@ class Dialect:
     def json_split(self, value: str, separator: str) -> str:
         # Escapes are set aside first, since the separator may be a character of one.
         text = f"replace({value}, {self.string(separator)}, {self.string(chr(31))})"
-        marker, comma = self.string("\\u001f"), self.string('","')
-        return self.concat("'['", f"replace(json_quote({text}), {marker}, {comma})", "']'")
+        marker = f"substr(json_quote({self.string(chr(31))}), 2, 6)"
+        return self.concat("'['", f"""replace(json_quote({text}), {marker}, '","')""", "']'")
 
     def string(self, value: str) -> str:
         return "'" + value.replace("'", "''") + "'"
