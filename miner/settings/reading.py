@@ -1,9 +1,71 @@
 """The options that say how a source becomes baskets."""
 
+import math
 from dataclasses import dataclass
 
 from miner.settings.options import Options, option
 from miner.settings.values import count, one_of, text
+
+FORMATS = ("csv", "tsv", "fimi", "parquet", "jsonl", "excel")
+MOST_RANGES = 100
+_SIGNS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
+
+
+def separator(value: object) -> str:
+    spelt = _SIGNS.get(text(value), text(value))
+    if not spelt:
+        raise ValueError("give the text between two items, such as ';', or tab or space.")
+    return spelt
+
+
+def delimiter(value: object) -> str:
+    spelt = _SIGNS.get(text(value), text(value))
+    if len(spelt) != 1 or spelt in '"\r\n':
+        raise ValueError("give one character, such as ';', or tab or space.")
+    return spelt
+
+
+def encoding(value: object) -> str:
+    try:
+        "a".encode(text(value))
+    except (LookupError, UnicodeError):
+        raise ValueError("give an encoding such as utf-8, utf-16, cp1252 or shift-jis.") from None
+    return text(value)
+
+
+def header(value: object) -> int:
+    spelt = text(value).lower()
+    spelt = {"no": "0", "none": "0", "false": "0", "yes": "1", "true": "1"}.get(spelt, spelt)
+    if not spelt.isdecimal():
+        raise ValueError("give the number of the row that names the columns, or 0 if none does.")
+    return int(spelt)
+
+
+def cuts(value: str) -> tuple[str, int | tuple[float, ...]]:
+    """The column of a --bin, and its number of ranges or its cut points.
+
+    >>> cuts("Age=4"), cuts("Age=10,20"), cuts("Age=18,")
+    (('Age', 4), ('Age', (10.0, 20.0)), ('Age', (18.0,)))
+    """
+    column, _, wanted = value.rpartition("=")
+    try:
+        points = tuple(map(float, wanted.strip().removesuffix(",").split(",")))
+    except ValueError:
+        points = ()
+    if not column or not points or not all(map(math.isfinite, points)):
+        raise ValueError("give COL=N for N ranges, or COL=10,20,50 for cut points.")
+    if wanted.strip().isdecimal():
+        if not 2 <= int(wanted) <= MOST_RANGES:
+            raise ValueError(f"give 2 to {MOST_RANGES} ranges; for one cut point, write {value},")
+        return column, int(wanted)
+    if list(points) != sorted(set(points)):
+        raise ValueError("give the cut points in rising order.")
+    return column, points
+
+
+def _bin(value: object) -> str:
+    cuts(text(value))
+    return text(value)
 
 
 @dataclass(frozen=True)
@@ -12,12 +74,15 @@ class Reading(Options):
     basket: tuple[str, ...] = option(
         text, "COL", "The column that identifies a basket. Repeat it for a compound key.", ()
     )
-    item: tuple[str, ...] = option(text, "COL", "The column that holds the item.", ())
+    item: tuple[str, ...] = option(
+        text, "COL", "The column that holds the item. Repeatable in the other layouts.", ()
+    )
     where: str | None = option(text, "SQL", "Keep only the source rows that meet this condition.")
     layout: str | None = option(
-        one_of("lines", "baskets"),
+        one_of("lines", "baskets", "onehot", "attributes"),
         "LAYOUT",
-        "lines: a row per basket and item (the default). baskets: a row per basket.",
+        "lines: a row per basket and item (the default). baskets: a row per basket. "
+        "onehot: a column per item. attributes: each column gives an item column=value.",
     )
     exclude: tuple[str, ...] = option(text, "ITEM", "Leave out this item. Repeatable.", ())
     exclude_like: tuple[str, ...] = option(
@@ -30,3 +95,31 @@ class Reading(Options):
     value: str | None = option(
         text, "SQL", "A number per source row, such as 'quantity * price', summed for each rule."
     )
+    separator: str | None = option(
+        separator, "TEXT", "What parts the items within one column of baskets (default: a comma)."
+    )
+    bin: tuple[str, ...] = option(
+        _bin,
+        "COL=N",
+        "Turn an attribute into N ranges of about as many rows each, or with COL=10,20,50 into "
+        "ranges cut there. Repeatable.",
+        (),
+    )
+    missing: str | None = option(
+        one_of("skip", "item"),
+        "WHAT",
+        "A blank attribute gives no item (skip, the default), or column=(missing) (item).",
+    )
+    input_format: str | None = option(
+        one_of(*FORMATS), "FORMAT", f"For a file whose name does not tell: {', '.join(FORMATS)}."
+    )
+    delimiter: str | None = option(
+        delimiter, "CHAR", "What parts the fields of a text file, such as ';', tab or space."
+    )
+    encoding: str | None = option(
+        encoding, "NAME", "The encoding of a text file that is not Unicode, such as cp1252."
+    )
+    header: int | None = option(
+        header, "ROW", "The row of a text file or sheet that names the columns; 0 if none does."
+    )
+    sheet: str | None = option(text, "NAME", "The sheet to read in a workbook that has several.")

@@ -1,11 +1,32 @@
 """Any source, in any layout, as one SELECT of order lines."""
 
-from collections.abc import Iterator
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from miner.engines import Engine
+from miner.errors import DatabaseError, InputError
 from miner.settings import Reading
+from miner.sources.attributes import Attributes
+from miner.sources.files import FILE_OPTIONS, file_error, file_rows
+from miner.sources.layouts import Baskets, Layout, OneHot
+from miner.sources.origin import STANDARD_INPUT, identify, is_select
+from miner.sources.rows import Rows, Workspace
+from miner.sources.tables import query_rows, select_rows, table_rows
+
+_LAYOUTS: dict[str, tuple[type[Layout], tuple[str, ...]]] = {  # and the options not for it
+    "lines": (Layout, ("separator", "bin", "missing")),
+    "baskets": (Baskets, ("value", "bin", "missing")),
+    "onehot": (OneHot, ("value", "separator", "bin", "missing")),
+    "attributes": (Attributes, ("value", "separator")),
+}
+_BAD_VALUE = (
+    r"(?i)Conversion Error|invalid input syntax|(malformed|invalid) JSON|JSON text"
+    r"|Truncated incorrect|division by zero"
+)
 
 
 @dataclass(frozen=True)
@@ -18,13 +39,70 @@ class Lines:
     engine: Engine  # where it runs: the user's database, or a scratch DuckDB that reads a file
     sql: str
     notes: list[str] = field(default_factory=list)  # what was read; complete once `open_lines` ends
+    review: Callable[[str], None] | None = None
+    """To be called after the copy with its `(item, line_count)`, NULL and excluded items too."""
+
+
+@contextmanager
+def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tuple[Rows, Workspace]]:
+    """The source as it is. An error that blames its contents comes out as InputError."""
+    with Workspace(reading, engine) as space:
+        try:
+            yield _rows(source, space), space
+        except DatabaseError as error:
+            if blame := file_error(error, space):
+                raise blame from None
+            if re.search(_BAD_VALUE, str(error)):
+                reason = str(error).split("\n")[0]
+                raise InputError(f"A value in the source cannot be read. {reason}") from None
+            raise
 
 
 @contextmanager
 def open_lines(source: object, reading: Reading, engine: Engine) -> Iterator[Lines]:
-    quote = engine.dialect.quote
-    columns = [f"s.{quote(name)} as basket{n}" for n, name in enumerate(reading.basket, 1)]
-    columns.append(f"s.{quote(reading.item[0])} as item")
-    if reading.by:
-        columns.append(f"s.{quote(reading.by)} as segment")
-    yield Lines(engine, f"select {', '.join(columns)} from {quote(str(source))} as s")
+    with open_rows(source, reading, engine) as (rows, space):
+        name = reading.layout or rows.layout
+        kind, not_for_it = _LAYOUTS[name]
+        space.refuse(not_for_it, f"--layout {name}")
+        layout = kind(rows, space)
+        _require_columns(name, source, rows, reading)
+        sql = layout.select()
+        if reading.where is not None or reading.value is not None:
+            rows.engine.columns(sql)  # a mistake in the user's SQL shows before any work
+        yield Lines(rows.engine, sql, space.notes, layout.review if layout.reviews else None)
+
+
+def _rows(source: object, space: Workspace) -> Rows:
+    origin = identify(source, space.reading)
+    named = isinstance(source, str | os.PathLike)
+    if named and not origin.in_database:
+        return file_rows(origin.files or [STANDARD_INPUT], space)
+    space.refuse(FILE_OPTIONS, "a source that is not a file")
+    if space.reading.query is not None:
+        return query_rows(space.reading.query, space.target)
+    if named:
+        return table_rows(str(source), space.target)
+    if is_select(source):
+        return select_rows(source, space.target)
+    from miner.sources.frames import object_rows  # Arrow is slow to import
+
+    return object_rows(source, space)
+
+
+def _require_columns(layout: str, source: object, rows: Rows, reading: Reading) -> None:
+    if layout == "lines" and len(reading.item) > 1:
+        raise InputError(
+            "Order lines have one --item. For several, pass --layout attributes or baskets."
+        )
+    if layout == "lines" and not (reading.basket and reading.item):
+        given = shlex.quote(str(source)) if isinstance(source, str | os.PathLike) else "…"
+        flags = [f"--basket {shlex.quote(name)}" for name in reading.basket or ["COLUMN"]]
+        flags += [f"--item {shlex.quote(name)}" for name in reading.item or ["COLUMN"]]
+        raise InputError(
+            f"Name the columns that hold the basket and the item. {rows.listed()}\n"
+            f"    miner mine {given} {' '.join(flags)}\n"
+            "If each row is a whole basket, pass --layout baskets, onehot or attributes. "
+            "`miner profile` proposes the options."
+        )
+    if layout == "baskets" and not (reading.basket or reading.item) and len(rows.fields) > 1:
+        raise InputError(f"Name the column that holds the items with --item. {rows.listed()}")

@@ -1,0 +1,101 @@
+"""Picks the reader for a file's format, and puts DuckDB's complaints in the user's terms."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from miner.errors import InputError, MinerError
+from miner.sources.delimited import delimited_rows
+from miner.sources.origin import format_of
+from miner.sources.rows import Rows, Workspace
+from miner.sources.text import not_decoded, plain_bytes, plain_text, shown, too_long
+
+FILE_OPTIONS = ("input_format", "delimiter", "encoding", "header", "sheet")
+_NOT_FOR = {
+    "parquet": ("delimiter", "encoding", "header", "sheet"),
+    "jsonl": ("delimiter", "header", "sheet"),
+    "excel": ("delimiter", "encoding"),
+}
+
+
+def file_rows(paths: Sequence[Path], space: Workspace) -> Rows:
+    reading = space.reading
+    formats = {reading.input_format or format_of(path) or "csv" for path in paths}
+    if len(formats) > 1:
+        raise InputError(
+            f"The files are of several formats ({', '.join(sorted(formats))}). "
+            "Narrow the glob, or pass --input-format."
+        )
+    (kind,) = formats
+    space.refuse(_NOT_FOR.get(kind, ("sheet",)), f"the format {kind}")
+    if kind in ("parquet", "jsonl"):
+        more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+        space.notes.append(f"Read {shown(paths[0])}{more} as {kind}.")
+        return _parquet(paths, space) if kind == "parquet" else _json(paths, space)
+    if kind == "excel":
+        from miner.sources.excel import sheet_text
+
+        return delimited_rows([sheet_text(path, space) for path in paths], space, "lines")
+    layout = "baskets" if kind == "fimi" and not (reading.basket or reading.item) else "lines"
+    usual = {"tsv": "\t", "fimi": " " if layout == "baskets" else None}.get(kind)
+    texts = [plain_text(path, space, reading.delimiter or usual) for path in paths]
+    return delimited_rows(texts, space, layout)
+
+
+def _parquet(paths: Sequence[Path], space: Workspace) -> Rows:
+    files = space.file_list([plain_bytes(path, space) for path in paths])
+    # By name, since otherwise every file is cast to the types of the first.
+    relation = f"read_parquet({files}, union_by_name = true) as source"
+    rows = Rows.of(space.duckdb, relation)
+    if not any(re.search(r"_\d+$", field.name) for field in rows.fields):
+        return rows
+    import pyarrow.parquet as pq  # DuckDB may have renamed a column `A` that follows `a`
+
+    names = pq.read_schema(next(iter(space.shown))).names
+    renamed = len(set(map(str.lower, names))) < len(names) == len(rows.fields)
+    return Rows.of(space.duckdb, relation, names) if renamed else rows
+
+
+def _json(paths: Sequence[Path], space: Workspace) -> Rows:
+    engine = space.duckdb
+    files = space.file_list([plain_text(path, space).path for path in paths])
+    reader = f"read_json({files}, compression = 'uncompressed', hive_partitioning = false"
+    whole = "sample_size = -1, union_by_name = true, map_inference_threshold = -1"
+    found = engine.columns(f"select * from {reader}, {whole}, field_appearance_threshold = 0)")
+    # Text stays text, also where it looks like a date or is mixed with numbers.
+    guessed = r"^(JSON|UUID|DATE|TIME[A-Z_ ]*|\"?NULL\"?)(?=$|\[)"
+    types = {column.name: re.sub(guessed, "VARCHAR", column.type) for column in found}
+    string = engine.dialect.string
+    columns = ", ".join(f"{string(name)}: {string(kind)}" for name, kind in types.items())
+    records = "false" if list(types) == ["json"] else "true"
+    return Rows.of(engine, f"{reader}, records = {records}, columns = {{{columns}}}) as source")
+
+
+def file_error(error: MinerError, space: Workspace) -> InputError | None:
+    """What to tell the user, if the error blames a file that was being read."""
+    message = str(error)
+    name = next((name for path, name in space.shown.items() if str(path) in message), None)
+    if own := re.search(r"A row of .* has fewer fields than the header.*", message):
+        return InputError(f"{own[0]}\nComplete or remove the row, or check --delimiter.")
+    if name is None or re.search("No space left|Out of Memory", message):
+        return None
+    if "Invalid unicode" in message or "UTF-8" in message:
+        return not_decoded(name)
+    if "Maximum line size" in message:
+        return too_long(name)
+    line = re.search(r"CSV Error on Line: (\d+)", message)
+    row = f"Row {int(line[1]):,} of {name}" if line else f"A row of {name}"
+    if widths := re.search(r"Expected Number of Columns: (\d+)", message):
+        return InputError(
+            f"{row} has more fields than the header's {widths[1]}. Quote a value that holds the "
+            "delimiter, or check --delimiter and --header. For a basket per row, pass "
+            "--layout baskets alone."
+        )
+    if "unterminated quote" in message or "state machine" in message:
+        return InputError(
+            f'{row} has a stray quote. Within quotes, a quote is written "". Check --delimiter too.'
+        )
+    reason = re.sub(r".*?Error: ", "", message.split("\n")[0], count=1)
+    for path, known in space.shown.items():
+        reason = reason.replace(str(path), known)
+    return InputError(f"Cannot read {name}: {reason[:400].rstrip('. ')}. Check --input-format.")

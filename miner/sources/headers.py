@@ -1,0 +1,159 @@
+"""Tells the delimiter and the header of a text file from its first lines, or says why it cannot."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from miner.errors import InputError
+from miner.settings import Reading
+from miner.sources.rows import folded
+from miner.sources.text import BLANKS, Text
+
+_DELIMITERS = ",;\t|"
+_WORDS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
+_Records = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Shape:
+    delimiter: str
+    skip: int  # the rows before the data, the header among them
+    names: tuple[str, ...] = ()
+    titles: int = 0  # the rows above the header that are not blank
+
+    def __str__(self) -> str:
+        header = f"header in row {self.skip}" if self.skip else "no header"
+        above = f", {self.titles} above it skipped" if self.titles else ""
+        return f"parted by {_WORDS.get(self.delimiter, repr(self.delimiter))}, {header}{above}"
+
+
+def records(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """Rows of trimmed fields. A stray quote raises csv.Error, and never swallows rows."""
+    after_quote = re.compile(rf'(?<!")"((?:"")*) +(?={re.escape(delimiter)}|$)')
+    tidy = (after_quote.sub(r'"\1', line) if '" ' in line else line for line in lines)
+    for row in csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True):
+        yield [field.strip(BLANKS) for field in row]
+
+
+def _sample(lines: list[str], delimiter: str) -> _Records:
+    rows: _Records = []
+    with suppress(csv.Error):  # the reader of the whole file reports it
+        rows.extend(records(lines, delimiter))
+    return rows
+
+
+def _declared(text: Text, lines: list[str]) -> tuple[str | None, int]:
+    """The delimiter if it is known, and the rows taken by Excel's `sep=;`."""
+    stated = re.fullmatch(r"sep=(.)\n?", lines[0]) if lines else None
+    return text.delimiter or (stated[1] if stated else None), 1 if stated else 0
+
+
+def table_shape(text: Text, reading: Reading) -> Shape:
+    lines = text.head()
+    known, start = _declared(text, lines)
+    samples = {sign: _sample(lines, sign) for sign in known or _DELIMITERS}
+    named = {folded(name) for name in (*reading.basket, *reading.item, reading.by) if name}
+    if reading.header is None and named:
+        found = [
+            (n, -len(row), sign)
+            for sign, rows in samples.items()
+            for n, row in enumerate(rows[:100])
+            if named <= set(map(folded, row))
+        ]
+        if found:
+            n, _, sign = min(found, key=lambda match: match[:2])
+            return _shape(sign, samples[sign], n + 1, start)
+    start = max(start, (reading.header or 0) - 1)
+    sign = known or _table_delimiter(text, {s: rows[start:] for s, rows in samples.items()})
+    rows = samples[sign]
+    first = next((n for n in range(start, len(rows)) if any(rows[n])), None)
+    if first is None or (reading.header and first != start):
+        where = f" in row {reading.header}, which --header names" if reading.header else ""
+        raise InputError(f"{text.name} has no column names{where}: it is empty or badly quoted.")
+    if reading.header == 0:
+        return Shape(sign, start, _names([""] * max(map(len, rows))))
+    below = [n for n in range(first + 1, len(rows)) if sum(map(bool, rows[n])) > 1]
+    if (
+        reading.header is None
+        and not any(rows[first][1:])
+        and below
+        and reading.layout != "baskets"
+    ):
+        raise InputError(
+            f"Row {first + 1} of {text.name} looks like a title, and no row holds the columns "
+            f"that were named. Row {below[0] + 1} has: {', '.join(rows[below[0]])[:300]}. If it "
+            f"is the header, pass --header {below[0] + 1}; for a basket per row, --layout baskets."
+        )
+    return _shape(sign, rows, first + 1, start if reading.header is None else 0)
+
+
+def _shape(delimiter: str, rows: _Records, header: int, start: int) -> Shape:
+    names = rows[header - 1]
+    while not names[-1] and not any(any(row[len(names) - 1 :]) for row in rows[header:]):
+        names = names[:-1]  # a delimiter at the end of every line
+    return Shape(delimiter, header, _names(names), sum(map(any, rows[start : header - 1])))
+
+
+def _names(cells: list[str]) -> tuple[str, ...]:
+    return tuple(cell or f"column{n}" for n, cell in enumerate(cells, 1))
+
+
+def _table_delimiter(text: Text, samples: dict[str, _Records]) -> str:
+    """The one that parts the most rows into one same number of fields."""
+    scores = {}
+    for sign, rows in samples.items():
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        scores[sign] = max(widths.values(), default=0)
+    best = [sign for sign, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1 and scores[best[0]]:
+        raise _ambiguous(text, best)
+    return best[0]
+
+
+def ragged_shape(text: Text, reading: Reading) -> Shape:
+    lines = text.head()
+    known, start = _declared(text, lines)
+    skip = reading.header or start
+    sign = known or _ragged_delimiter(text, lines[skip:])
+    if sign == " " and reading.delimiter is None and any("," in x or ";" in x for x in lines):
+        raise _ambiguous(text, [";" if any(";" in line for line in lines) else ",", " "])
+    rows = _sample(lines, sign)
+    first = next((n for n in range(skip, len(rows)) if any(rows[n])), None)
+    if reading.header is None and first is not None and _is_header(rows[first], rows[first + 1 :]):
+        raise InputError(
+            f"Row {first + 1} of {text.name} looks like a header: {', '.join(rows[first])[:80]}. "
+            f"Pass --header {first + 1} to skip it, or --header 0 if it is a basket."
+        )
+    return Shape(sign, skip, titles=sum(map(any, rows[: max(skip - 1, 0)])))
+
+
+def _ragged_delimiter(text: Text, lines: list[str]) -> str:
+    """The only one outside quotes, or one that is ten times as common as any other."""
+    bare = "\n".join(line.strip() for line in re.sub(r'"[^"]*"', "_", "".join(lines)).split("\n"))
+    (best, most), (other, fewer) = Counter({s: bare.count(s) for s in _DELIMITERS}).most_common(2)
+    if fewer * 10 > most:
+        raise _ambiguous(text, [best, other])
+    if not most and " " in bare:
+        raise _ambiguous(text, [" ", ","])
+    return best
+
+
+def _is_header(row: list[str], rest: _Records) -> bool:
+    """Whether it numbers the columns, as in `Item 1,Item 2` or `0,1,2`, and is no basket."""
+    last = [re.fullmatch(r"(\D*)(\d{1,9})", cell) for cell in row[-2:]]
+    if len(last) < 2 or not last[0] or not last[1] or last[0][1] != last[1][1]:
+        return False
+    items = {item for other in rest for item in other if item}
+    alike = any(re.fullmatch(re.escape(last[0][1]) + r"\d+", item) for item in items)
+    return bool(items) and not alike and int(last[0][2]) + 1 == int(last[1][2])
+
+
+def _ambiguous(text: Text, signs: list[str]) -> InputError:
+    spelt = [{"\t": "tab", " ": "space"}.get(sign, f"'{sign}'") for sign in signs]
+    return InputError(
+        f"What parts the fields of {text.name} is not clear. "
+        f"Pass {' or '.join(f'--delimiter {sign}' for sign in spelt)}."
+    )

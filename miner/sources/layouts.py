@@ -1,0 +1,175 @@
+"""Turns rows into order lines, by their layout."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from miner.errors import InputError
+from miner.sources import cells
+from miner.sources.rows import Field, Rows, Workspace
+from miner.sources.tables import enclosed
+from miner.templates import render
+
+YES = ("1", "true", "t", "yes", "y", "x", "on")
+NO = ("0", "false", "f", "no", "n", "off", "0.0", "")
+_LIKE_A_KEY = r"(?i)(|.*[_ .])(id|key)|tid|index|transaction|column1|unnamed: 0|(?-i:.*[a-z]I[dD])"
+
+
+class Layout:
+    """The steps that the layouts share. Each wraps the SELECT of the step before."""
+
+    reviews = False  # whether `review` has anything to look for
+
+    def __init__(self, rows: Rows, space: Workspace) -> None:
+        self.rows, self.space, self.reading = rows, space, space.reading
+        self.dialect = rows.engine.dialect
+        keys = [self.single(name) for name in self.reading.basket]
+        self.carried = {f"basket{n}": key.sql for n, key in enumerate(keys, 1)}
+        self.carried = self.carried or {"basket1": "row_number() over ()"}
+        if self.reading.by:
+            keys.append(self.single(self.reading.by))
+            self.carried["segment"] = keys[-1].sql
+        if self.reading.value is not None:
+            self.carried["value"] = enclosed(self.reading.value)
+        self.others = [field for field in rows.fields if field not in keys]
+
+    def single(self, name: str) -> Field:
+        field = self.rows.field(name)
+        if field.kind == "list":
+            raise InputError(
+                f"The column {field.name!r} holds lists. If each is a basket, pass it as the only "
+                "--item with --layout baskets."
+            )
+        return field
+
+    def item_fields(self) -> list[Field]:
+        """The --item columns, or else all that have no other use."""
+        names = self.reading.item or [field.name for field in self.others]
+        if not names:
+            raise InputError(f"No column is left to hold items. {self.rows.listed()}")
+        return list(dict.fromkeys(map(self.single, names)))
+
+    def picked(self, columns: Mapping[str, str]) -> str:
+        where = self.reading.where
+        return render(
+            "sources/picked",
+            columns={**self.carried, **columns},
+            relation=self.rows.relation,
+            where=None if where is None else enclosed(where),
+        )
+
+    def derived(self, select: str, columns: Mapping[str, str]) -> str:
+        kept = {name: name for name in self.carried}
+        relation = f"(\n{select}\n) as step"
+        return render("sources/picked", columns={**kept, **columns}, relation=relation, where=None)
+
+    def unpacked(self, select: str) -> str:
+        """A row for each element of the array `items`."""
+        how = "sources/unnested" if self.dialect.has_lists else "sources/elements"
+        return render(how, rows=select, carried=self.carried, dialect=self.dialect)
+
+    def select(self) -> str:
+        return self.picked({"item": self.single(self.reading.item[0]).sql})
+
+    def review(self, counts: str) -> None:
+        """Looks at the copy's `(item, line_count)`."""
+
+    def refuse_faults(self, counts: str, wanted: str) -> None:
+        target = self.space.target
+        item = target.dialect.text("item")
+        marked = f"substr({item}, 1, 1) = {target.dialect.string(cells.FAULT)}"
+        if found := target.value(f"select min({item}) from {counts} where {marked}"):
+            _, column, value = found.split(cells.FAULT, 2)
+            raise InputError(f"The column {column!r} holds {value!r}, which is not {wanted}")
+
+
+class Baskets(Layout):
+    """An array column, a column of delimited text, or several columns of one item each."""
+
+    def select(self) -> str:
+        named = [self.rows.field(name) for name in self.reading.item] or self.others
+        if len(named) != 1:
+            self.space.refuse(["separator"], "several columns of items")
+            each = [cells.spelt(self.dialect, f.sql, f.kind) for f in self.item_fields()]
+            return self.unpacked(self.picked({"items": cells.packed(self.dialect, each)}))
+        (field,) = named
+        if field.kind == "list":
+            self.space.refuse(["separator"], "a column of lists")
+            return self.unpacked(self.picked({"items": field.sql}))
+        text = self.dialect.text(field.sql, field.kind)
+        items = self.dialect.split(text, self.reading.separator or ",")
+        if self.reading.separator is None:
+            self.reviews = True
+            array = self.dialect.json_array(text)
+            items = f"case when ltrim({text}) like '[%' then {array} else {items} end"
+        return self.derived(self.unpacked(self.picked({"items": items})), {"item": "trim(item)"})
+
+    def review(self, counts: str) -> None:
+        target = self.space.target
+        signs = ";|"
+        holding = [f"count(case when item like '%{sign}%' then 1 end)" for sign in signs]
+        ((items, *found),) = target.rows(f"select count(item), {', '.join(holding)} from {counts}")
+        for sign, count in zip(signs, found, strict=True):
+            if count * 2 > items:
+                raise InputError(
+                    f"Most items hold {sign!r}. Pass --separator '{sign}' if it parts them, "
+                    "or --separator ',' if a comma does."
+                )
+
+
+class OneHot(Layout):
+    reviews = True
+
+    def select(self) -> str:
+        fields = self.item_fields()
+        if not self.reading.basket and not self.reading.item:
+            _refuse_key(fields)
+        names = [field.name.rstrip() for field in fields]
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"Several columns are named {twice[0]!r}. Rename all but one.")
+        # Each cell that is not plainly "no" is its column's name, padded, and then its value.
+        width = max(map(len, names))
+        marks = [
+            self._cell(field, self.dialect.string(name.ljust(width)))
+            for field, name in zip(fields, names, strict=True)
+        ]
+        marked = self.unpacked(self.picked({"items": cells.packed(self.dialect, marks)}))
+        parts = {"name": f"rtrim(substr(item, 1, {width}))", "cell": f"substr(item, {width + 1})"}
+        return render(
+            "sources/onehot",
+            cells=self.derived(marked, parts),
+            carried=self.carried,
+            yes=self.dialect.literals(YES),
+            quantity=cells.number(self.dialect, "replace(cell, ',', '.')"),
+            fault=cells.fault(self.dialect, "name", "cell"),
+        )
+
+    def _cell(self, field: Field, name: str) -> str:
+        dialect = self.dialect
+        if field.kind == "boolean" or field.kind in cells.NUMERIC:
+            above = f"{dialect.exact(field.sql, field.kind)} > 0"
+            present = field.sql if field.kind == "boolean" else above
+            return f"case when {present} then {dialect.concat(name, dialect.string('1'))} end"
+        text = dialect.text(field.sql, field.kind)
+        word = f"lower(trim({text}))"
+        return (
+            f"case when {text} = '0' then null when {word} not in ({dialect.literals(NO)}) "
+            f"then {dialect.concat(name, word)} end"
+        )
+
+    def review(self, counts: str) -> None:
+        self.refuse_faults(
+            counts,
+            "yes, no or a quantity. Pass a key as --basket, name the columns of items with "
+            "--item, or use --layout attributes.",
+        )
+
+
+def _refuse_key(fields: Sequence[Field]) -> None:
+    """A column of row numbers would pass for quantities, and be an item in every basket."""
+    for field in fields:
+        if field.kind != "boolean" and re.fullmatch(_LIKE_A_KEY, field.name):
+            raise InputError(
+                f"The column {field.name!r} looks like a key. Pass it as --basket, or name the "
+                "columns of items with --item."
+            )

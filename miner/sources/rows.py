@@ -1,0 +1,100 @@
+"""What every reader gives: rows that SQL can select from, before a layout is applied."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from secrets import token_hex
+from tempfile import TemporaryDirectory
+
+from miner.engines import Database, Engine, Kind
+from miner.engines.duckdb import DuckDB
+from miner.errors import InputError, suggest
+from miner.settings import Reading
+from miner.settings.options import flag
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # as the user knows it
+    sql: str  # its value, in a SELECT from the rows
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Rows:
+    engine: Engine
+    relation: str  # what follows FROM
+    fields: Sequence[Field]
+    layout: str = "lines"  # unless --layout says otherwise
+
+    @classmethod
+    def of(cls, engine: Engine, relation: str, names: Sequence[str] = ()) -> "Rows":
+        """`names` are the columns' own, where the engine alters those that differ only in case."""
+        columns = engine.columns(f"select * from {relation}")
+        fields = [
+            Field(name, engine.dialect.quote(column.name), column.kind)
+            for name, column in zip(names or [c.name for c in columns], columns, strict=True)
+        ]
+        only_lists = [field.kind for field in fields] == ["list"]
+        return cls(engine, relation, fields, "baskets" if only_lists else "lines")
+
+    def field(self, name: str) -> Field:
+        found = [field for field in self.fields if field.name == name]
+        found = found or [field for field in self.fields if folded(field.name) == folded(name)]
+        if len(found) > 1:
+            raise InputError(f"{len(found)} columns are named {name!r}. Rename all but one.")
+        if not found:
+            near = suggest(name, (field.name for field in self.fields))
+            raise InputError(f"There is no column {name!r}.{near} {self.listed()}")
+        return found[0]
+
+    def listed(self, most: int = 40) -> str:
+        names = ", ".join(field.name[:60] for field in self.fields[:most])
+        more = len(self.fields) - most
+        return f"The columns are: {names}{f' and {more:,} more' if more > 0 else ''}."
+
+
+class Workspace(ExitStack):
+    """What a reader works with. Its files and registered frames last until it is closed."""
+
+    def __init__(self, reading: Reading, target: Engine) -> None:
+        super().__init__()
+        self.reading = reading
+        self.target = target
+        self.notes: list[str] = []
+        self.shown: dict[Path, str] = {}  # the user's name for each file that DuckDB reads
+
+    @cached_property
+    def duckdb(self) -> DuckDB:
+        """The engine that reads files and frames."""
+        if isinstance(self.target, DuckDB):
+            return self.target
+        scratch = self.enter_context(Database().connect(write=True))
+        assert isinstance(scratch, DuckDB)
+        scratch.prepare_to_write()
+        scratch.set("temp_directory", str(self.scratch_file()))
+        return scratch
+
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(self.enter_context(TemporaryDirectory(prefix="sqlminer-")))
+
+    def scratch_file(self) -> Path:
+        return self._folder / token_hex(8)
+
+    def file_list(self, paths: Sequence[Path]) -> str:
+        """A SQL list of exactly these files, though DuckDB reads each name as a glob."""
+        escapes = str.maketrans({sign: f"[{sign}]" for sign in "[*?"})
+        return f"[{self.duckdb.dialect.literals([str(p).translate(escapes) for p in paths])}]"
+
+    def refuse(self, options: Sequence[str], what: str) -> None:
+        """An option that would have no effect is an error."""
+        for name in options:
+            if getattr(self.reading, name) not in (None, ()):
+                raise InputError(f"{flag(name)} does not apply to {what}.")
+
+
+def folded(name: str) -> str:
+    return name.strip().casefold()
