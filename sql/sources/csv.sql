@@ -1,7 +1,8 @@
 -- A row of a delimited file, as text without the spaces around it. A blank row is none.
 {# Nothing is sniffed: a guess from a sample would merge 007 with 7, or lose rows.
    An empty field reads as '', so NULL marks a row that ended early. #}
-{% set filled = "regexp_matches(concat(*columns(*)), '[^ \\t\\xa0\\x00]')" %}
+{% set fields = numbered("field#", order | length) %}
+{% set filled = "regexp_matches(concat(" ~ fields ~ "), '[^ \\t\\xa0\\x00]')" %}
 select
 {% for n in order %}
     nullif({{ trimmed("field" ~ n) }}, '') as miner_field{{ loop.index }}{{ "," if not loop.last }}
@@ -18,7 +19,7 @@ where case
 {% if not may_be_short %}
     when field{{ order | length }} is null and {{ filled }} then error(
         'A row of ' || {{ name }} || ' has fewer fields than the header''s {{ order | length }}: '
-        || left(concat_ws({{ delimiter }}, *columns(*)), 200)
+        || left(concat_ws({{ delimiter }}, {{ fields }}), 200)
     )
 {% endif %}
     when field1 >= '!' and field1 < chr(160) then true
