@@ -1,14 +1,16 @@
 """Delimited text: a table under a header, or a ragged file with a basket on each line."""
 
 import csv
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from miner.errors import InputError
+from miner.sources.complaints import LONGEST_ROW, readable, stray_quote, uneven
 from miner.sources.headers import Shape, ragged_shape, records, table_shape
 from miner.sources.rows import Field, Rows, Workspace, folded
-from miner.sources.text import BLANKS, LONGEST_ROW, Text, readable
+from miner.sources.text import BLANKS, Text
 from miner.templates import render
 
 
@@ -18,13 +20,24 @@ def delimited_rows(texts: Sequence[Text], space: Workspace, layout: str) -> Rows
     if ragged:
         space.refuse(["where", "by", "separator"], "a file of baskets without --basket or --item")
     shapes = {text: (ragged_shape if ragged else table_shape)(text, reading) for text in texts}
-    groups: dict[Shape, list[Text]] = {}
-    for text, shape in shapes.items():
-        groups.setdefault(shape, []).append(text)
-    for shape, group in groups.items():
+    for shape, group in _grouped(shapes.items()).items():
         more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
-        space.notes.append(f"Read {group[0].name}{more}: {shape}.")
-    return _ragged(groups, space) if ragged else replace(_table(groups, space), layout=layout)
+        space.notes.append(f"Read {group[0].name}{more}: {shape.described(group[0])}.")
+    space.notes += [
+        f"The last row of {text.name} looks like a total, and was read as data."
+        for text in texts
+        if re.match(r'(?i)"?(grand )?totals?:?"?([,;\t|]|$)', text.last_line())
+    ]
+    if ragged:
+        return _ragged(_grouped(shapes.items()), space)
+    return _table(_grouped(_evened(text, shape, space) for text, shape in shapes.items()), space)
+
+
+def _grouped(shapes: Iterable[tuple[Text, Shape]]) -> dict[Shape, list[Text]]:
+    groups: dict[Shape, list[Text]] = {}
+    for text, shape in shapes:
+        groups.setdefault(shape, []).append(text)
+    return groups
 
 
 def _reader(
@@ -69,9 +82,6 @@ def _table(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
                 texts,
                 space,
                 order=[n if same else places[folded(x)] for n, x in enumerate(first.names, 1)],
-                quoted=any(text.holds(b'"') for text in texts),
-                may_be_short=space.reading.layout == "baskets",
-                name=space.duckdb.dialect.string(texts[0].name if len(texts) == 1 else "a file"),
             )
         )
     relation = "(\n" + "\nunion all\n".join(selects) + "\n) as source"
@@ -99,8 +109,9 @@ def _ragged(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
         # DuckDB's reader needs a fixed number of columns, so it cannot undo quotes here.
         from miner.sources.iterables import iterable_rows
 
-        files = (_baskets(text, shape) for shape, texts in groups.items() for text in texts)
-        return iterable_rows(chain.from_iterable(files), space)
+        files = (_filled_rows(text, shape) for shape, texts in groups.items() for text in texts)
+        rows = chain.from_iterable(files)
+        return iterable_rows((list(filter(None, row)) for _, row in rows), space)
     selects = [
         _reader("sources/ragged", shape, texts, space, blanks=shape.delimiter == " ")
         for shape, texts in groups.items()
@@ -109,16 +120,29 @@ def _ragged(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
     return Rows(space.duckdb, relation, [Field("items", "items", "list")], "baskets")
 
 
-def _baskets(text: Text, shape: Shape) -> Iterator[list[str]]:
+def _evened(text: Text, shape: Shape, space: Workspace) -> tuple[Text, Shape]:
+    """A copy in the strict form that DuckDB reads, if the file is not in it."""
+    may_be_short = space.reading.layout == "baskets"
+    if shape.even and not (may_be_short or text.holds(b"\n ") or '  "' in "".join(text.head())):
+        return text, shape
+    copy, width = replace(text, path=space.scratch_file()), len(shape.names)
+    space.shown[copy.path] = text.name
+    with copy.path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        for number, row in _filled_rows(text, shape):
+            if any(row[width:]) or (len(row) < width and not may_be_short):
+                raise uneven(number, text.name, more=len(row) > width)
+            writer.writerow(row[:width] + [""] * (width - len(row)))
+    return copy, Shape(",", 0, shape.names)
+
+
+def _filled_rows(text: Text, shape: Shape) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not blank, each with its number, by Python's slower reader."""
     with readable(text.name), text.open() as file:
-        number = shape.skip
+        number = 0
         try:
-            for row in islice(records(file, shape.delimiter), shape.skip, None):
-                number += 1
-                if basket := [item for item in row if item]:
-                    yield basket
-        except csv.Error as error:
-            raise InputError(
-                f"Row {number + 1:,} of {text.name} has a stray quote or a huge field ({error}). "
-                'Within quotes, a quote is written "". Check --delimiter too.'
-            ) from None
+            for number, row in enumerate(records(file, shape.delimiter), 1):
+                if number > shape.skip and any(row):
+                    yield number, row
+        except csv.Error:
+            raise stray_quote(number + 1, text.name) from None

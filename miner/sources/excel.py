@@ -4,11 +4,14 @@ import csv
 from datetime import datetime
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from miner.errors import InputError, suggest
+from miner.settings import Reading
+from miner.sources.complaints import readable
+from miner.sources.headers import header_row
 from miner.sources.rows import Workspace, folded
-from miner.sources.text import Text, plain_bytes, readable, shown
+from miner.sources.text import Text, plain_bytes, shown
 
 
 def sheet_text(path: Path, space: Workspace) -> Text:
@@ -20,24 +23,32 @@ def sheet_text(path: Path, space: Workspace) -> Text:
             CalamineWorkbook.from_filelike(file) as book,
             copy.open("w", encoding="utf-8", newline="") as text,
         ):
-            name = _chosen(book, space.reading.sheet, shown(path))
-            sheet = book.get_sheet_by_name(name)
+            name = _chosen(book, space.reading, shown(path))
+            sheet = _sheet(book, name)
             rows = sheet.iter_rows() if sheet.height else ()
             csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     except CalamineError as error:
         raise InputError(f"Cannot read {shown(path)} as a workbook: {error}") from None
     space.shown[copy] = f"sheet {name!r} of {shown(path)}"
-    return Text(copy, space.shown[copy], ",")
+    return Text(copy, space.shown[copy], ",", is_sheet=True)
 
 
-def _chosen(book: CalamineWorkbook, wanted: str | None, file: str) -> str:
-    names = book.sheet_names
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _chosen(book: CalamineWorkbook, reading: Reading, file: str) -> str:
+    names, wanted = book.sheet_names, reading.sheet
     if wanted is not None:
         found = [name for name in names if folded(name) == folded(wanted)]
         problem = f"{file} has no sheet {wanted!r}.{suggest(wanted, names)}"
+    elif len(names) == 1:
+        return names[0]
     else:
-        found = [name for name in names if len(names) == 1 or book.get_sheet_by_name(name).height]
-        problem = f"{file} has {len(found)} sheets with data. Name one with --sheet."
+        tops = {name: _sheet(book, name).to_python(nrows=100) for name in names}
+        found = [name for name, rows in tops.items() if header_row(rows, reading) is not None]
+        found = found or [name for name, rows in tops.items() if rows]
+        problem = f"{len(found)} sheets of {file} could be meant. Name one with --sheet."
     if len(found) != 1:
         raise InputError(f"{problem} The sheets are: {', '.join(names)}.")
     return found[0]

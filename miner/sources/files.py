@@ -1,14 +1,14 @@
-"""Picks the reader for a file's format, and puts DuckDB's complaints in the user's terms."""
+"""Picks the reader for a file's format."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from miner.errors import InputError, MinerError
+from miner.errors import InputError
 from miner.sources.delimited import delimited_rows
 from miner.sources.origin import format_of
 from miner.sources.rows import Rows, Workspace
-from miner.sources.text import not_decoded, plain_bytes, plain_text, shown, too_long
+from miner.sources.text import plain_bytes, plain_text, shown
 
 FILE_OPTIONS = ("input_format", "delimiter", "encoding", "header", "sheet")
 _NOT_FOR = {
@@ -69,33 +69,3 @@ def _json(paths: Sequence[Path], space: Workspace) -> Rows:
     columns = ", ".join(f"{string(name)}: {string(kind)}" for name, kind in types.items())
     records = "false" if list(types) == ["json"] else "true"
     return Rows.of(engine, f"{reader}, records = {records}, columns = {{{columns}}}) as source")
-
-
-def file_error(error: MinerError, space: Workspace) -> InputError | None:
-    """What to tell the user, if the error blames a file that was being read."""
-    message = str(error)
-    name = next((name for path, name in space.shown.items() if str(path) in message), None)
-    if own := re.search(r"A row of .* has fewer fields than the header.*", message):
-        return InputError(f"{own[0]}\nComplete or remove the row, or check --delimiter.")
-    if name is None or re.search("No space left|Out of Memory", message):
-        return None
-    if "Invalid unicode" in message or "UTF-8" in message:
-        return not_decoded(name)
-    if "Maximum line size" in message:
-        return too_long(name)
-    line = re.search(r"CSV Error on Line: (\d+)", message)
-    row = f"Row {int(line[1]):,} of {name}" if line else f"A row of {name}"
-    if widths := re.search(r"Expected Number of Columns: (\d+)", message):
-        return InputError(
-            f"{row} has more fields than the header's {widths[1]}. Quote a value that holds the "
-            "delimiter, or check --delimiter and --header. For a basket per row, pass "
-            "--layout baskets alone."
-        )
-    if "unterminated quote" in message or "state machine" in message:
-        return InputError(
-            f'{row} has a stray quote. Within quotes, a quote is written "". Check --delimiter too.'
-        )
-    reason = re.sub(r".*?Error: ", "", message.split("\n")[0], count=1)
-    for path, known in space.shown.items():
-        reason = reason.replace(str(path), known)
-    return InputError(f"Cannot read {name}: {reason[:400].rstrip('. ')}. Check --input-format.")

@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from miner.errors import InputError
 from miner.settings import Reading
@@ -13,6 +14,7 @@ from miner.sources.rows import folded
 from miner.sources.text import BLANKS, Text
 
 _DELIMITERS = ",;\t|"
+_ROWS_ABOVE = 100  # how far down a header is looked for
 _WORDS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _Records = list[list[str]]
 
@@ -22,12 +24,14 @@ class Shape:
     delimiter: str
     skip: int  # the rows before the data, the header among them
     names: tuple[str, ...] = ()
+    even: bool = True  # whether the first rows all have the header's fields
     titles: int = 0  # the rows above the header that are not blank
 
-    def __str__(self) -> str:
+    def described(self, text: Text) -> str:
         header = f"header in row {self.skip}" if self.skip else "no header"
         above = f", {self.titles} above it skipped" if self.titles else ""
-        return f"parted by {_WORDS.get(self.delimiter, repr(self.delimiter))}, {header}{above}"
+        parted = f"parted by {_WORDS.get(self.delimiter, repr(self.delimiter))}, "
+        return f"{'' if text.is_sheet else parted}{header}{above}"
 
 
 def records(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
@@ -51,17 +55,22 @@ def _declared(text: Text, lines: list[str]) -> tuple[str | None, int]:
     return text.delimiter or (stated[1] if stated else None), 1 if stated else 0
 
 
+def header_row(rows: Iterable[Sequence[object]], reading: Reading) -> int | None:
+    """The first row that holds all the columns that the options name."""
+    named = {folded(name) for name in (*reading.basket, *reading.item, reading.by) if name}
+    top = enumerate(islice(rows, _ROWS_ABOVE if named else 0))
+    return next((n for n, row in top if named <= {folded(str(cell)) for cell in row}), None)
+
+
 def table_shape(text: Text, reading: Reading) -> Shape:
     lines = text.head()
     known, start = _declared(text, lines)
     samples = {sign: _sample(lines, sign) for sign in known or _DELIMITERS}
-    named = {folded(name) for name in (*reading.basket, *reading.item, reading.by) if name}
-    if reading.header is None and named:
+    if reading.header is None:
         found = [
-            (n, -len(row), sign)
+            (n, -len(rows[n]), sign)
             for sign, rows in samples.items()
-            for n, row in enumerate(rows[:100])
-            if named <= set(map(folded, row))
+            if (n := header_row(rows, reading)) is not None
         ]
         if found:
             n, _, sign = min(found, key=lambda match: match[:2])
@@ -74,7 +83,7 @@ def table_shape(text: Text, reading: Reading) -> Shape:
         where = f" in row {reading.header}, which --header names" if reading.header else ""
         raise InputError(f"{text.name} has no column names{where}: it is empty or badly quoted.")
     if reading.header == 0:
-        return Shape(sign, start, _names([""] * max(map(len, rows))))
+        return replace(_shape(sign, [[""] * max(map(len, rows)), *rows[start:]], 1, 0), skip=start)
     below = [n for n in range(first + 1, len(rows)) if sum(map(bool, rows[n])) > 1]
     if (
         reading.header is None
@@ -94,7 +103,8 @@ def _shape(delimiter: str, rows: _Records, header: int, start: int) -> Shape:
     names = rows[header - 1]
     while not names[-1] and not any(any(row[len(names) - 1 :]) for row in rows[header:]):
         names = names[:-1]  # a delimiter at the end of every line
-    return Shape(delimiter, header, _names(names), sum(map(any, rows[start : header - 1])))
+    even = all(len(row) in (0, len(names)) for row in rows[header:])
+    return Shape(delimiter, header, _names(names), even, sum(map(any, rows[start : header - 1])))
 
 
 def _names(cells: list[str]) -> tuple[str, ...]:
@@ -122,10 +132,11 @@ def ragged_shape(text: Text, reading: Reading) -> Shape:
         raise _ambiguous(text, [";" if any(";" in line for line in lines) else ",", " "])
     rows = _sample(lines, sign)
     first = next((n for n in range(skip, len(rows)) if any(rows[n])), None)
-    if reading.header is None and first is not None and _is_header(rows[first], rows[first + 1 :]):
+    if reading.header is None and first is not None and (above := _not_baskets(rows[first:])):
         raise InputError(
-            f"Row {first + 1} of {text.name} looks like a header: {', '.join(rows[first])[:80]}. "
-            f"Pass --header {first + 1} to skip it, or --header 0 if it is a basket."
+            f"Row {first + 1} of {text.name} looks like a title or a header: "
+            f"{', '.join(filter(None, rows[first]))[:80]}. Pass --header {first + above} to start "
+            "below it, or --header 0 if it is a basket."
         )
     return Shape(sign, skip, titles=sum(map(any, rows[: max(skip - 1, 0)])))
 
@@ -139,6 +150,15 @@ def _ragged_delimiter(text: Text, lines: list[str]) -> str:
     if not most and " " in bare:
         raise _ambiguous(text, [" ", ","])
     return best
+
+
+def _not_baskets(rows: _Records) -> int:
+    """How many rows at the top are comments, a title set off by a blank row, or a header."""
+    first, rest = rows[0], rows[1:]
+    if comments := len(list(takewhile(lambda row: row and re.match(r"#( |$)", row[0]), rows))):
+        return comments
+    alone = " " in first[0] and not any(first[1:]) and not any(first[0] in row for row in rest)
+    return int((alone and len(rest) > 1 and not any(rest[0])) or _is_header(first, rest))
 
 
 def _is_header(row: list[str], rest: _Records) -> bool:

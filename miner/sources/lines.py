@@ -1,7 +1,6 @@
 """Any source, in any layout, as one SELECT of order lines."""
 
 import os
-import re
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,8 @@ from miner.engines import Engine
 from miner.errors import DatabaseError, InputError
 from miner.settings import Reading
 from miner.sources.attributes import Attributes
-from miner.sources.files import FILE_OPTIONS, file_error, file_rows
+from miner.sources.complaints import blamed
+from miner.sources.files import FILE_OPTIONS, file_rows
 from miner.sources.layouts import Baskets, Layout, OneHot
 from miner.sources.origin import STANDARD_INPUT, identify, is_select
 from miner.sources.rows import Rows, Workspace
@@ -23,10 +23,6 @@ _LAYOUTS: dict[str, tuple[type[Layout], tuple[str, ...]]] = {  # and the options
     "onehot": (OneHot, ("value", "separator", "bin", "missing")),
     "attributes": (Attributes, ("value", "separator")),
 }
-_BAD_VALUE = (
-    r"(?i)Conversion Error|invalid input syntax|(malformed|invalid) JSON|JSON text"
-    r"|Truncated incorrect|division by zero"
-)
 
 
 @dataclass(frozen=True)
@@ -50,11 +46,8 @@ def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tupl
         try:
             yield _rows(source, space), space
         except DatabaseError as error:
-            if blame := file_error(error, space):
+            if blame := blamed(str(error), space.shown):
                 raise blame from None
-            if re.search(_BAD_VALUE, str(error)):
-                reason = str(error).split("\n")[0]
-                raise InputError(f"A value in the source cannot be read. {reason}") from None
             raise
 
 

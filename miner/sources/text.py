@@ -2,23 +2,20 @@
 
 import io
 import json
-import lzma
 import shutil
 import sys
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
 from miner.errors import InputError
+from miner.sources.complaints import LONGEST_ROW, not_decoded, readable, too_long
 from miner.sources.origin import STANDARD_INPUT, uncompressed
 from miner.sources.rows import Workspace
 
-LONGEST_ROW = 2_000_000  # bytes
 BLANKS = " \t\xa0\0"  # what is trimmed from around a value
 _BLOCK = 1 << 20
 _MODULES = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
@@ -29,12 +26,18 @@ class Text:
     path: Path
     name: str  # for messages
     delimiter: str | None = None  # where the format or an option settles it
+    is_sheet: bool = False
 
     def holds(self, sign: bytes) -> bool:
         return _holds(self.path, sign)
 
     def open(self) -> IO[str]:
         return self.path.open(encoding="utf-8", newline="\n")
+
+    def last_line(self) -> str:
+        with self.path.open("rb") as file:
+            file.seek(max(self.path.stat().st_size - 4096, 0))
+            return file.read().decode(errors="replace").rstrip().rpartition("\n")[2]
 
     def head(self) -> list[str]:
         """The first lines, from which the delimiter and the header are told."""
@@ -48,33 +51,8 @@ class Text:
         return [line for line in lines if line]
 
 
-def too_long(name: str) -> InputError:
-    return InputError(
-        f"A row of {name} is longer than {LONGEST_ROW:,} bytes, the most in a text file. "
-        "Look for a quote that is not closed, or save the file as Parquet."
-    )
-
-
-def not_decoded(name: str) -> InputError:
-    return InputError(
-        f"{name} is not text in the encoding it was read as. Name its encoding, such as "
-        "--encoding cp1252 for a CSV from Excel; or if it is not text, its --input-format."
-    )
-
-
 def shown(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else path.name
-
-
-@contextmanager
-def readable(name: str) -> Iterator[None]:
-    try:
-        yield
-    except UnicodeError:
-        raise not_decoded(name) from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {name}: {reason}") from None
 
 
 def plain_bytes(path: Path, space: Workspace) -> Path:
@@ -84,6 +62,8 @@ def plain_bytes(path: Path, space: Workspace) -> Path:
         plain = space.scratch_file()
         with readable(shown(path)), ExitStack() as stack, plain.open("wb") as copy:
             shutil.copyfileobj(_opened(path, stack), copy, _BLOCK)
+    if not plain.stat().st_size:
+        raise InputError(f"There is nothing to mine: {shown(path)} is empty.")
     space.shown[plain] = shown(path)
     return plain
 

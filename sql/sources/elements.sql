@@ -6,5 +6,6 @@ select
     element.value as item
 from (
 {{ rows }}
+limit 9223372036854775807 -- so that the array is made once, and not merged into the join
 ) as packed
 left join {{ dialect.elements("packed.items") }} on true
