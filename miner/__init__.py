@@ -1,1 +1,44 @@
-"""Association rules, mined inside your database."""
+"""Association rules, mined inside your database, with every pass stored as a table."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from miner.errors import DatabaseError, InputError, Interrupted, LimitError, MinerError
+
+if TYPE_CHECKING:
+    from miner.api import drop, mine, open_run, query, resume, runs
+    from miner.listings.listing import Listing
+    from miner.run import Run
+    from miner.shop import demo
+    from miner.synthetic import generate
+
+__all__ = [
+    "DatabaseError",
+    "InputError",
+    "Interrupted",
+    "LimitError",
+    "Listing",
+    "MinerError",
+    "Run",
+    "demo",
+    "drop",
+    "generate",
+    "mine",
+    "open_run",
+    "query",
+    "resume",
+    "runs",
+]
+
+_HOMES = {"Listing": "listings.listing", "Run": "run", "demo": "shop", "generate": "synthetic"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `miner --help` starts no database driver.
+    if name not in __all__:
+        raise AttributeError(f"module 'miner' has no attribute {name!r}")
+    return getattr(import_module(f"miner.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

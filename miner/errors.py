@@ -14,6 +14,10 @@ class DatabaseError(MinerError):
     """The database failed, or could not be reached."""
 
 
+class BusyError(DatabaseError):
+    """Another session held a lock for too long."""
+
+
 class InputError(MinerError):
     """The options or the input are wrong."""
 

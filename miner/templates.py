@@ -24,6 +24,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals["numbered"] = numbered
+    environment.filters["quoted"] = lambda name, db: db.quote(name)
     return environment
 
 

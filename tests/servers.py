@@ -1,4 +1,4 @@
-"""Starts real database servers on loopback, each in a scratch folder, for the tests and benchmarks."""
+"""Starts real database servers on loopback, each in a scratch folder."""
 
 import os
 import shutil

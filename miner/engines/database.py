@@ -26,7 +26,7 @@ class Database:
             if "password=" in str(db) or ("@" in str(db) and ":" in str(db).split("@")[0][2:]):
                 raise InputError("--db is neither a file nor a URL such as postgresql://host/shop.")
             db = Path(db).expanduser().absolute()
-        self._db = db
+        self.given = db
 
     @contextmanager
     def connect(self, *, write: bool = False, create: bool = False) -> Iterator[Engine]:
@@ -38,7 +38,7 @@ class Database:
             raise stop if isinstance(stop, Interrupted) else Interrupted("Interrupted.") from None
 
     def _open(self, stack: ExitStack, write: bool, create: bool) -> Engine:
-        db = self._db
+        db = self.given
         if isinstance(db, Path):
             require_file(db, create)
             engine = DuckDB(stack.enter_context(open_file(db, write=write)), self.schema)

@@ -20,6 +20,7 @@ class Dialect:
     name: str
     integer_type = "integer"
     bigint_type = "bigint"
+    wide_type = "decimal(38)"
     real_type = "double precision"
     text_type = "text"
     timestamp_type = "timestamp"
@@ -58,6 +59,10 @@ class Dialect:
     def bigint(self, value: str) -> str:
         return f"cast({value} as {self.bigint_type})"
 
+    def wide(self, value: str) -> str:
+        """An integer with room for a product of three counts."""
+        return f"cast({value} as {self.wide_type})"
+
     def real(self, value: str) -> str:
         return f"cast({value} as {self.real_type})"
 
@@ -69,6 +74,10 @@ class Dialect:
         """Division of integers, rounded down."""
         return f"({above}) / {below}"
 
+    def bit(self, position: str) -> str:
+        """A word with one bit set. Bit 63 would be the sign."""
+        return f"({self.bigint('1')} << {self.integer(position)})"
+
     def least(self, *values: str) -> str:
         return f"least({', '.join(values)})"
 
@@ -79,6 +88,14 @@ class Dialect:
         """Any value as text that is compared and sorted by code point, whatever the collation."""
         return f"(cast({value} as {self.text_type}) collate {self.exact_collation})"
 
+    def long_text(self, value: str) -> str:
+        """Text for a column that will later take values of any length."""
+        return f"cast({value} as {self.text_type})"
+
+    def length(self, text: str) -> str:
+        """In characters."""
+        return f"length({text})"
+
     def concat(self, *parts: str) -> str:
         """The parts joined, or NULL if any is."""
         return f"({' || '.join(parts)})"
@@ -86,6 +103,10 @@ class Dialect:
     def split(self, value: str, separator: str) -> str:
         """Text as an array of its pieces: a JSON array where the engine has no other."""
         return f"string_to_array({value}, {self.string(separator)})"
+
+    def json_array(self, value: str) -> str:
+        """Text that holds a JSON array, as an array for `elements`."""
+        return value
 
     def elements(self, array: str) -> str:
         """A table `element`, to be left joined `on true`, with a row's array in `element.value`."""

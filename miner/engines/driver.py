@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from miner.engines.dialect import Column
 from miner.engines.engine import BATCH_ROWS, Engine, Row, Table, probe, refuse_open_transaction
-from miner.errors import DatabaseError, InputError, suggest
+from miner.errors import BusyError, DatabaseError, InputError, suggest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -78,6 +78,14 @@ class DriverEngine(Engine):
         """Whether a driver's error blames the SQL and not the database."""
 
     @abstractmethod
+    def is_busy(self, error: Any) -> bool:
+        """Whether a driver's error says that a lock could not be had."""
+
+    def translated(self, error: Exception) -> DatabaseError:
+        kind = BusyError if self.is_busy(error) else DatabaseError
+        return kind(str(error).strip() or "The connection was lost.")
+
+    @abstractmethod
     def describe(self, description: Sequence[Any]) -> list[Column]:
         """The columns in a cursor's description."""
 
@@ -91,7 +99,7 @@ class DriverEngine(Engine):
         try:
             return future.result()
         except self._error as error:
-            raise DatabaseError(str(error).strip() or "The connection was lost.") from error
+            raise self.translated(error) from error
         except KeyboardInterrupt:
             while not future.done():
                 with suppress(self._error, sa.exc.SQLAlchemyError):
@@ -142,7 +150,7 @@ class DriverEngine(Engine):
             with suppress(DatabaseError):
                 self.call(cursor.close)
 
-    def batches(self, sql: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
+    def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         import pyarrow as pa
 
         from miner.engines.arrow import inferred_batch, typed_batch

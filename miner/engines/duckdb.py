@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -24,6 +24,7 @@ from miner.errors import DatabaseError, InputError, MinerError, suggest
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from numpy.typing import NDArray
 
 _KINDS: dict[str, Kind] = {
     r".*\[\d*\]": "list",
@@ -45,7 +46,11 @@ _USER_MISTAKES = (
 
 class DuckDBDialect(Dialect):
     name = "duckdb"
+    wide_type = "hugeint"
     has_lists = True
+
+    def json_array(self, value: str) -> str:
+        return f"""from_json({value}, '["varchar"]')"""
 
     def quotient(self, above: str, below: str) -> str:
         return f"({above}) // {below}"
@@ -129,7 +134,7 @@ class DuckDB(Engine):
         with _translated():
             return self.connection.execute(sql).fetchall()
 
-    def batches(self, sql: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
+    def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         import pyarrow as pa
 
         with _translated(), self.connection.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
@@ -141,6 +146,12 @@ class DuckDB(Engine):
                 raise DatabaseError(str(error)) from error
             if batch is None:
                 yield pa.RecordBatch.from_pylist([], schema or reader.schema)
+
+    def integers(self, sql: str, width: int) -> list[NDArray[Any]]:
+        import numpy
+
+        with _translated():
+            return [numpy.asarray(c) for c in self.connection.execute(sql).fetchnumpy().values()]
 
     def columns(self, select: str) -> list[Column]:
         try:
@@ -200,11 +211,18 @@ class DuckDB(Engine):
         schemas = [self._current, *self.value("select current_schemas(true)")]
         return [("temp", "main"), *((self.database, schema) for schema in schemas)]
 
+    def files(self) -> list[Path]:
+        paths = self.rows("select path from duckdb_databases() where path is not null")
+        return [Path(path + end) for (path,) in paths for end in ("", ".wal")]
+
+    def creation(self, table: Table) -> str:
+        if not table.scratch:
+            return super().creation(table)
+        self._scratch.add(table.name)
+        return f"create temp table {self.qualified(table.name)}"
+
     def create(self, table: Table, select: str) -> int:
-        if table.scratch:
-            self._scratch.add(table.name)
-        kind = "temp table" if table.scratch else "table"
-        return int(self.value(f"create {kind} {self.qualified(table.name)} as\n{select}"))
+        return int(self.value(f"{self.creation(table)} as\n{select}"))
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
         with self.registered(f"{table.name}_arrow", data) as name:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from miner.engines.dialect import Column, Dialect
@@ -13,6 +14,7 @@ from miner.errors import InputError, MinerError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from numpy.typing import NDArray
 
 Row = tuple[Any, ...]
 BATCH_ROWS = 1 << 17
@@ -69,7 +71,7 @@ class Engine(ABC):
         return self.rows(sql)[0][0]
 
     @abstractmethod
-    def batches(self, sql: str, schema: pa.Schema | None = None) -> Iterator[pa.RecordBatch]:
+    def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         """The rows of a SELECT in at least one batch. With a schema, every engine streams."""
 
     def arrow(self, sql: str, schema: pa.Schema | None = None) -> pa.Table:
@@ -77,9 +79,16 @@ class Engine(ABC):
 
         return pa.Table.from_batches(list(self.batches(sql, schema)))
 
-    def integers(self, sql: str, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-        """`batches` for integers that are never NULL, which some engines send faster."""
-        return self.batches(sql, schema)
+    def integers(self, sql: str, width: int) -> list[NDArray[Any]]:
+        """The columns of a SELECT of integers that are never NULL."""
+        import pyarrow as pa
+
+        table = self.arrow(sql, pa.schema((str(n), pa.int64()) for n in range(width)))
+        return [column.to_numpy() for column in table.columns]
+
+    def lists(self, select: str) -> Generator[pa.ListArray]:
+        """The column `items` of a SELECT, which holds lists of integers without NULLs."""
+        return (batch.column("items") for batch in self.batches(select))
 
     @abstractmethod
     def columns(self, select: str) -> list[Column]:
@@ -99,6 +108,13 @@ class Engine(ABC):
             with suppress(MinerError):  # the engine may have rolled back already
                 self.execute("rollback")
             raise
+
+    def swap(self) -> AbstractContextManager[None]:
+        """For replacing or dropping objects: at once where the engine can, and soon or not at all.
+
+        Readers queue behind a statement that waits for a lock, so it gives up with a BusyError.
+        """
+        return self.transaction()
 
     # Names
 
@@ -122,7 +138,15 @@ class Engine(ABC):
     def search_path(self) -> list[tuple[str, ...]]:
         """Where a bare name is looked for, in order: full names without their last part."""
 
+    def files(self) -> list[Path]:
+        """Where the database is, if it is a file."""
+        return []
+
     # Tables and views
+
+    def creation(self, table: Table) -> str:
+        """The start of the statement that makes a table."""
+        return f"create table {self.qualified(table.name)}"
 
     @abstractmethod
     def create(self, table: Table, select: str) -> int:

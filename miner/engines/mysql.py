@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -51,6 +51,12 @@ class MySQLDialect(Dialect):
         spelt = f"hex({value})" if kind == "binary" else value
         return f"(convert({spelt} using utf8mb4) collate {self.exact_collation})"
 
+    def long_text(self, value: str) -> str:
+        return f"cast({value} as char(100000000) character set utf8mb4)"
+
+    def length(self, text: str) -> str:
+        return f"char_length({text})"
+
     def concat(self, *parts: str) -> str:
         return f"concat({', '.join(parts)})"
 
@@ -93,7 +99,6 @@ class MySQL(DriverEngine):
         "sort_buffer_size": 64 << 20,
         "tmp_table_size": 256 << 20,
         "max_heap_table_size": 256 << 20,
-        "lock_wait_timeout": 1,  # later readers queue behind a waiting statement
         "optimizer_search_depth": 4,  # the default tries every order of a long chain of joins
     }
     isolation_variable = "transaction_isolation"
@@ -113,6 +118,18 @@ class MySQL(DriverEngine):
 
     def is_mistake(self, error: Any) -> bool:
         return error.args[0] in _MISTAKES
+
+    def is_busy(self, error: Any) -> bool:
+        return error.args[:1] in ((1205,), (1213,))
+
+    @contextmanager
+    def swap(self) -> Iterator[None]:
+        before = self.value("select @@session.lock_wait_timeout")
+        self.execute("set session lock_wait_timeout = 1")
+        try:
+            yield
+        finally:
+            self.execute(f"set session lock_wait_timeout = {before}")
 
     def describe(self, description: Sequence[Any]) -> list[Column]:
         kinds = {code: kind for kind, codes in _KINDS.items() for code in codes}
@@ -167,7 +184,7 @@ class MySQL(DriverEngine):
         return [(self.value(self.current_schema) or self.schema,)]
 
     def create(self, table: Table, select: str) -> int:
-        count = self.changed(f"create table {self.qualified(table.name)} as\n{select}")
+        count = self.changed(f"{self.creation(table)} as\n{select}")
         self.index(table)
         return count
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -46,6 +46,9 @@ class PostgresDialect(Dialect):
 
     def text(self, value: str, kind: Kind = "other") -> str:
         return super().text(f"trim_scale({value})" if kind == "decimal" else value)
+
+    def json_array(self, value: str) -> str:
+        return f"array(select json_array_elements_text(cast({value} as json)))"
 
     def exact(self, value: str, kind: Kind) -> str:
         # A replaced view cannot change a column's type, so each kind has one.
@@ -89,6 +92,15 @@ class Postgres(DriverEngine):
         state = getattr(error.diag, "sqlstate", None) or ""
         return state[:2] in ("0A", "22", "3F", "42") and state != "42501"  # that one is a grant
 
+    def is_busy(self, error: Any) -> bool:
+        return error.diag.sqlstate in ("55P03", "40P01")
+
+    @contextmanager
+    def swap(self) -> Iterator[None]:
+        with self.transaction():
+            self.execute("set local lock_timeout = '500ms'")
+            yield
+
     def describe(self, description: Sequence[Any]) -> list[Column]:
         codes = ", ".join(str(column[1]) for column in description) or "0"
         listed = f"select oid, oid::regtype::text, typcategory from pg_type where oid in ({codes})"
@@ -110,7 +122,6 @@ class Postgres(DriverEngine):
         wanted = {
             "work_mem": "64MB",
             "jit": "off",  # compiling takes longer than most of these statements
-            "lock_timeout": "500ms",  # later readers queue behind a waiting statement
             "client_connection_check_interval": "500ms",  # a killed run's statement stops
         }
         (before,) = self.rows("select " + ", ".join(f"current_setting('{n}')" for n in wanted))
@@ -132,6 +143,19 @@ class Postgres(DriverEngine):
         with nullcontext() if self.driver_in_transaction() else self.transaction():
             self.execute("set local cursor_tuple_fraction = 1")
             yield from super().chunks(sql, size)
+
+    def lists(self, select: str) -> Generator[pa.ListArray]:
+        import numpy as np
+        import pyarrow as pa
+
+        # In binary, an array is a header of 20 bytes, then each element's length and value.
+        element = np.dtype([("length", ">i4"), ("value", ">i8")])
+        sent = "substring(array_send(cast(items as bigint[])) from 21)"
+        for rows in self.chunks(f"select {sent} from (\n{select}\n) as listed", BATCH_ROWS // 8):
+            arrays = [array for (array,) in rows]
+            ends = np.cumsum([0, *map(len, arrays)]) // element.itemsize
+            values = np.frombuffer(b"".join(arrays), element)["value"].astype(np.int64)
+            yield pa.ListArray.from_arrays(ends.astype(np.int32), values)
 
     def _in_schema(self) -> str:
         schema = self.dialect.string(self.schema)
@@ -165,13 +189,13 @@ class Postgres(DriverEngine):
     def search_path(self) -> list[tuple[str, ...]]:
         return self.rows("select unnest(current_schemas(true))::text")
 
-    def _start(self, table: Table) -> str:
+    def creation(self, table: Table) -> str:
         # A crash of the server empties an unlogged table, so no result lives in one.
         return f"create {'unlogged ' * table.scratch}table {self.qualified(table.name)}"
 
     def create(self, table: Table, select: str) -> int:
         with self._private_from_the_start(table):
-            count = self.changed(f"{self._start(table)} as\n{select}")
+            count = self.changed(f"{self.creation(table)} as\n{select}")
         self.index(table)
         return count
 
@@ -188,7 +212,7 @@ class Postgres(DriverEngine):
                         stream.write(text)
 
         with self._private_from_the_start(table):
-            self.execute(f"{self._start(table)} ({self.column_list(data.schema)})")
+            self.execute(f"{self.creation(table)} ({self.column_list(data.schema)})")
             for batch in data:
                 sink = io.BytesIO()
                 pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))

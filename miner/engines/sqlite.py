@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 class SQLiteDialect(Dialect):
     name = "sqlite"
+    wide_type = "integer"  # which turns into floating point where it would overflow
     real_type = "real"
     exact_collation = "binary"
     infinity = "9e999"
@@ -94,10 +95,13 @@ class SQLite(DriverEngine):
         except sqlite3.Error as error:
             if str(error) == "interrupted":
                 raise KeyboardInterrupt from None
-            raise DatabaseError(str(error)) from error
+            raise self.translated(error) from error
 
     def is_mistake(self, error: Any) -> bool:
         return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR
+
+    def is_busy(self, error: Any) -> bool:
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
 
     def describe(self, description: Sequence[Any]) -> list[Column]:
         return [Column(name, "other") for name, *_ in description]
@@ -128,8 +132,12 @@ class SQLite(DriverEngine):
     def search_path(self) -> list[tuple[str, ...]]:
         return [("temp",), *self.rows(self.all_schemas)]
 
+    def files(self) -> list[Path]:
+        paths = self.rows("select file from pragma_database_list where file <> ''")
+        return [Path(path + end) for (path,) in paths for end in ("", "-wal", "-journal")]
+
     def create(self, table: Table, select: str) -> int:
-        self.execute(f"create table {self.qualified(table.name)} as\n{select}")
+        self.execute(f"{self.creation(table)} as\n{select}")
         self.index(table)
         return int(self.value(f"select count(*) from {self.qualified(table.name)}"))
 
@@ -154,7 +162,7 @@ class SQLite(DriverEngine):
             lock.execute("pragma journal_mode = off")
             lock.execute("begin exclusive")
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            if self.is_busy(error):
                 return False
             raise DatabaseError(f"Cannot lock {path}: {error}") from error
         return True

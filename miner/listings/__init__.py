@@ -1,0 +1,1 @@
+"""Lazy, filtered views of a stored run."""

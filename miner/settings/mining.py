@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from miner.settings.options import option
 from miner.settings.reading import Reading
-from miner.settings.values import count, one_of, share, size, support, switch
+from miner.settings.values import count, level, lift, one_of, share, size, support, switch, text
 
 METHODS = ("auto", "sql", "setm", "bitmap", "hashtree", "vertical")
 LIMITS = ("max_candidates", "max_rules", "memory_limit")
@@ -27,6 +27,22 @@ class Settings(Reading):
     )
     max_len: int | None = option(count, "N", "The most items in an itemset.")
     max_consequent: int | None = option(count, "N", "The most items on the right of a rule.")
+    min_lift: Fraction | None = option(lift, "X", "The lift that a rule needs.")
+    alpha: Fraction | None = option(
+        level, "LEVEL", "Keep the rules that pass a corrected Fisher test at this level, say 0.05."
+    )
+    antecedent: tuple[str, ...] = option(
+        text, "ITEM", "Allow only these items on the left of a rule. Repeatable.", ()
+    )
+    antecedent_like: tuple[str, ...] = option(text, "PATTERN", "The same, by LIKE pattern.", ())
+    consequent: tuple[str, ...] = option(
+        text, "ITEM", "Allow only these items on the right of a rule. Repeatable.", ()
+    )
+    consequent_like: tuple[str, ...] = option(text, "PATTERN", "The same, by LIKE pattern.", ())
+    labels: str | None = option(text, "SQL", "A table or query of (item, label): names for codes.")
+    taxonomy: str | None = option(
+        text, "SQL", "A table or query of (child, parent), to find rules across levels."
+    )
     no_rules: bool = option(switch, "", "Find the itemsets only.", False)
     method: str = option(
         one_of(*METHODS),

@@ -78,6 +78,20 @@ def support(value: object) -> Fraction:
     return fraction
 
 
+def lift(value: object) -> Fraction:
+    fraction = number(value)
+    if not 0 <= fraction <= LARGEST_COUNT:
+        raise ValueError("give a number from 0 up, such as 1.2.")
+    return comparable(fraction, largest=10**15)
+
+
+def level(value: object) -> Fraction:
+    fraction = number(value)
+    if not 0 < fraction < 1:
+        raise ValueError("give a level between 0 and 1, such as 0.05.")
+    return fraction
+
+
 def _could_be_percent(value: object, fraction: Fraction) -> bool:
     return 1 < fraction <= 100 and "%" not in str(value)
 

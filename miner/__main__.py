@@ -1,0 +1,3 @@
+from miner.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Read-only questions about a source or a stored run."""

@@ -1,0 +1,112 @@
+"""The functions behind `import miner`. The command line is a thin layer over these."""
+
+from typing import Any
+
+from miner.engines import Database, Engine
+from miner.errors import InputError, suggest
+from miner.events import Listener, log
+from miner.listings.listing import Listing, Query
+from miner.mining import job
+from miner.run import Run
+from miner.settings import Settings
+from miner.settings.mining import LIMITS
+from miner.settings.options import flag, parsed
+from miner.settings.values import run_name
+from miner.sources import identify
+from miner.store.catalogue import RUN_COLUMNS, RUNS, Catalogue, Record
+from miner.store.slot import Slot
+
+
+def mine(
+    source: object = None,
+    *,
+    db: Any = None,
+    name: str | None = None,
+    schema: str | None = None,
+    progress: Listener = log,
+    **options: Any,
+) -> Run:
+    """Mines a table, view, file, frame or iterable of baskets, and stores every pass in `db`.
+
+    `db` is a DuckDB file or connection, or a SQLAlchemy URL, engine or connection; without it the
+    run is kept in memory. Each flag of `miner mine` is a keyword, such as `min_support="0.5%"`.
+
+    >>> mine([["a", "b"], ["a", "b"], ["a"]], min_count=2)
+    <Run 'run': 3 baskets, 3 itemsets, 2 rules>
+    """
+    settings = Settings.of(options)
+    chosen = None if name is None else parsed("name", run_name, name)
+    origin = identify(source, settings)
+    database = Database(db, schema)
+    with database.connect(write=True, create=not origin.in_database) as engine:
+        return Run(database, job.start(engine, source, origin, chosen, settings, progress))
+
+
+def open_run(db: Any, name: str | None = None, *, schema: str | None = None) -> Run:
+    """A complete run: the one of that name, or the latest."""
+    database = Database(db, schema)
+    with database.connect() as engine:
+        records = _records(engine, name)
+    if complete := [record for record in records if record.status == "complete"]:
+        return Run(database, complete[-1])
+    name = records[-1].name
+    raise InputError(f"The run {name!r} is not complete. To finish it: miner resume --name {name}")
+
+
+def resume(
+    db: Any,
+    name: str | None = None,
+    *,
+    schema: str | None = None,
+    progress: Listener = log,
+    **limits: Any,
+) -> Run:
+    """Finishes a stopped run, the latest by default. Its limits may be changed."""
+    limits = {option: value for option, value in limits.items() if value is not None}
+    Settings.of(limits)
+    for option in limits.keys() - LIMITS:
+        raise InputError(f"{flag(option)} cannot change when a run is resumed. Mine it again.")
+    database = Database(db, schema)
+    with database.connect(write=True) as engine:
+        engine.prepare_to_write()
+        records = _records(engine, name)
+        unfinished = [record for record in records if record.status in ("running", "stopped")]
+        return Run(database, job.resume(engine, (unfinished or records)[-1].name, limits, progress))
+
+
+def drop(db: Any, name: str | None = None, *, schema: str | None = None) -> None:
+    """Removes a run's views and tables, with whatever stopped runs of that name left."""
+    if name is None:
+        raise InputError("Say which run to drop, with --name. `miner runs` lists them.")
+    with Database(db, schema).connect(write=True) as engine:
+        engine.prepare_to_write()
+        Slot(engine, _records(engine, name)[-1].name).clear()
+
+
+def runs(db: Any, *, schema: str | None = None) -> Listing:
+    """The rows of `miner_runs`, latest first."""
+    database = Database(db, schema)
+    with database.connect() as engine:
+        if not Catalogue(engine).exists:
+            nothing = ", ".join(f"null as {column}" for column in RUN_COLUMNS)
+            return Listing(database, f"select {nothing} limit 0")
+        return Listing(
+            database, f"select * from {engine.qualified(RUNS)} order by started_at desc, name"
+        )
+
+
+def query(sql: str, db: Any = None) -> Listing:
+    """The rows of exactly one SELECT, run read-only."""
+    return Query(Database(db), sql.strip().removesuffix(";"))
+
+
+def _records(engine: Engine, name: str | None) -> list[Record]:
+    """The runs of a name, or all; never none."""
+    records = Catalogue(engine).records()
+    if named := [record for record in records if name is None or record.name == name.lower()]:
+        return named
+    if not records:
+        raise InputError("There are no runs in this database. Check --db, or run `miner mine`.")
+    known = sorted({record.name for record in records})
+    hint = suggest(str(name), known) or f" The runs are: {', '.join(known)}."
+    raise InputError(f"There is no run {name!r}.{hint}")

@@ -1,0 +1,44 @@
+"""Bit masks in SQL. Each basket is projected once onto the frequent partners of each of its
+items, and equal masks are merged, so the later passes never touch the baskets.
+"""
+
+from functools import cached_property
+
+from miner.counting.counter import COUNT_KEYS, PAIR_KEYS
+from miner.counting.in_sql import SqlCounter
+
+
+class Bitmap(SqlCounter):
+    name = "bitmap"
+
+    @cached_property
+    def words(self) -> int:
+        """The width of a mask."""
+        self.work.create("partners", "count/bitmap/partners", scratch=True)
+        return int(self.work.rows("count/bitmap/width")[0][0] or 1)
+
+    def count(self, k: int, candidates: int) -> None:
+        work = self.work
+        if not candidates:
+            work.create(f"counts{k}", "count/nothing", shared=True)
+            return
+        if not work.has("projected"):
+            self._store_masks(2)
+            self.store_frequent_lines()
+            self._store("projected", "project", ["anchor"])
+        self._store_masks(k)
+        work.create(
+            f"counts{k}", "count/bitmap/count", k=k, words=self.words, keys=COUNT_KEYS, shared=True
+        )
+
+    def _store_masks(self, k: int) -> None:
+        if self.work.has(f"masks{k}"):
+            return
+        if k > 2:
+            self._store_masks(k - 1)
+        self._store(f"masks{k}", "masks", COUNT_KEYS + PAIR_KEYS * (k == 2), k=k)
+        self.work.release(f"masks{k - 1}")
+
+    def _store(self, part: str, step: str, keys: list[str], k: int = 0) -> None:
+        template = f"count/bitmap/{step}"
+        self.work.create(part, template, k=k, words=self.words, keys=keys, scratch=True)

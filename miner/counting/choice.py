@@ -1,0 +1,76 @@
+"""Chooses the counter for each pass."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from miner.counting.bitmap import Bitmap
+from miner.counting.counter import Counter
+from miner.counting.setm import Setm
+from miner.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from miner.counting.feed import Feed
+
+NUMBA_START_SECONDS = 0.5
+WIDEST_MASK = 8  # words; past that, SETM's rows are the cheaper
+SPARSEST_ARRAY = 200  # cells in the array of pairs, for each pair that is counted there
+
+
+class Counters(ExitStack):
+    """`auto` takes SQL while that ends sooner than Numba would start, and then Python."""
+
+    def __init__(self, work: Workspace) -> None:
+        super().__init__()
+        self.work = work
+        self.method = work.settings.method
+        self.setm = Setm(work)
+        self._bitmap = Bitmap(work)
+
+    @cached_property
+    def _feed(self) -> Feed:
+        self.work.progress("load the compiled counters (the first run compiles them)")
+        from miner.counting.feed import Feed
+
+        return self.enter_context(Feed(self.work))
+
+    def _named(self, method: str) -> Counter:
+        if method in ("setm", "bitmap"):
+            return self.setm if method == "setm" else self._bitmap
+        feed = self._feed
+        if method == "hashtree":
+            from miner.counting.hashtree import HashTree
+
+            return HashTree(self.work, feed)
+        from miner.counting.vertical import Vertical
+
+        return Vertical(self.work, feed)
+
+    def _choose(self, rows: float, in_sql: str = "setm") -> Counter:
+        """`rows` is about how many the pass would join in SQL."""
+        if self.method not in ("auto", "sql"):
+            return self._named(self.method)
+        started = "miner.counting.vertical" in sys.modules
+        worth_it = started or rows / self.work.engine.rows_per_second > NUMBA_START_SECONDS
+        if self.method == "auto" and worth_it:
+            return self._named("vertical")
+        narrow = in_sql == "bitmap" and self._bitmap.words <= WIDEST_MASK
+        return self._bitmap if narrow else self.setm
+
+    def for_items(self) -> Counter:
+        return self._choose(self.work.contents.line_count * 15)
+
+    def for_pairs(self) -> Counter:
+        run = self.work.contents
+        pairs = run.occurrences**2 / run.baskets / 2
+        cells = run.joins - 10**8  # so many are zeroed and read in no time
+        if self.method == "auto" and cells > SPARSEST_ARRAY * pairs:
+            return self.setm
+        return self._choose(pairs * 3)
+
+    def for_candidates(self, candidates: int) -> Counter:
+        run = self.work.contents
+        return self._choose(candidates * run.occurrences / run.passes[-1].frequent / 4, "bitmap")

@@ -1,0 +1,20 @@
+"""SETM: a row per basket and candidate, extended by a join in each pass, and grouped to count."""
+
+from miner.counting.counter import COUNT_KEYS
+from miner.counting.in_sql import SqlCounter
+
+
+class Setm(SqlCounter):
+    name = "setm"
+
+    def count(self, k: int, candidates: int) -> None:
+        self.extend_to(k)
+        self.work.create(f"counts{k}", "count/setm/count", k=k, keys=COUNT_KEYS, shared=True)
+
+    def extend_to(self, k: int) -> None:
+        """Stores R(k), from the last one that is there."""
+        self.store_frequent_lines()
+        if k > 1 and not self.work.has(f"r{k}"):
+            self.extend_to(k - 1)
+            self.store_rows(f"r{k}", "count/setm/extend", ["itemset_id"], k=k)
+            self.work.release(f"r{k - 1}")

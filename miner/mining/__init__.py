@@ -1,0 +1,1 @@
+"""The algorithm: prepare the baskets, find the itemsets, derive the rules."""

@@ -1,0 +1,39 @@
+"""The last stage: the table of passes, and what --keep asks for."""
+
+import re
+from dataclasses import replace
+
+from miner.counting import Counters
+from miner.store.contents import Contents
+from miner.store.workspace import Workspace
+
+
+def finish(work: Workspace, counters: Counters) -> None:
+    run = work.contents
+    work.create("passes", "store/passes", shared=True)
+    if work.settings.keep == "all":
+        for k in range(1, len(run.passes) + 1):
+            counters.setm.extend_to(k)
+    elif work.settings.keep == "results":
+        work.create("no_lines", "store/empty", part="lines")
+    if not run.itemsets:
+        work.note("Nothing is frequent" + _best_item(work))
+    elif run.longest == 1 and not work.settings.no_rules and work.settings.max_len != 1:
+        work.note("No pair of items is frequent, so there are no rules. Lower --min-support.")
+    elif not run.rules and not work.settings.no_rules and run.longest > 1:
+        work.note("No rule meets the thresholds. Try a lower --min-confidence.")
+
+
+def _best_item(work: Workspace) -> str:
+    for label, count, baskets in work.rows("prepare/best_item"):
+        return (
+            f": the commonest item, {label!r}, reaches {100 * count / baskets:.3g}% "
+            f"({count:,} of {baskets:,} baskets). Lower --min-support or --min-count."
+        )
+    return ": no basket has an item."
+
+
+def without_passes(contents: Contents) -> Contents:
+    """What is left when the baskets and the candidates go."""
+    kept = [part for part in contents.tables if not re.fullmatch(r"lines|(c|counts)\d+", part)]
+    return replace(contents, tables=kept)

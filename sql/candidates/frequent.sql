@@ -1,0 +1,28 @@
+-- L{{ k }}. A row: a candidate that has the minimum support.
+{% if k == 1 %}
+select item_id as itemset_id, item_id as item1, support_count, segment_id
+from {{ table("items") }}
+where support_count >= min_count
+{% elif k == 2 %}
+select
+    {{ db.integer("(select max(item_id) from %s) + row_number() over (order by c.item1, c.item2)" % table("items")) }} as itemset_id,
+    c.item1,
+    c.item2,
+    c.item2 as without1,
+    c.item1 as without2,
+    c.support_count
+from {{ table("counts", 2) }} as c
+join {{ table("items") }} as i on i.item_id = c.item1
+where c.support_count >= i.min_count
+    {% if "lineage" in run.tables %}
+    and not exists (
+        select 1 from {{ table("lineage") }} as x where x.item1 = c.item1 and x.item2 = c.item2
+    )
+    {% endif %}
+{% else %}
+select c.*, n.support_count
+from {{ table("c", k) }} as c
+join {{ table("counts", k) }} as n on n.itemset_id = c.itemset_id
+join {{ table("items") }} as i on i.item_id = c.item1
+where n.support_count >= i.min_count
+{% endif %}

@@ -1,0 +1,7 @@
+-- One row: the least and the most pairs that can occur, from the sizes of the baskets.
+select coalesce(max(pairs), 0), coalesce(sum(pairs), 0)
+from (
+    select {{ db.quotient("count(*) * (count(*) - 1)", 2) }} as pairs
+    from {{ table("frequent_lines") }}
+    group by basket_id
+) as basket

@@ -1,0 +1,2 @@
+-- A row: an item's value as text, and its label.
+select distinct {{ db.text("item", run.item_kind) }}, label from {{ table("items") }}

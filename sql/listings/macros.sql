@@ -1,0 +1,46 @@
+{# An item is named by its value, or by its label. #}
+{% macro named(item, prefix="") -%}
+({{ db.text(prefix ~ "item", run.item_kind) }} = {{ db.string(item) }}
+{%- if "labels" in run.tables %} or {{ prefix }}label = {{ db.string(item) }}{% endif %})
+{%- endmacro %}
+
+{% macro holding(column, items) -%}
+{% for item in items %}
+    and {{ column }} in (select itemset_id from {{ view("itemset_items") }} as i where {{ named(item) }})
+{% endfor %}
+{%- endmacro %}
+
+{% macro in_segments() -%}
+{% if wanted.segment %}
+    and coalesce(segment, '') in ({{ db.literals(wanted.segment) }})
+{% endif %}
+{%- endmacro %}
+
+{# The first `most` rows of each group; all of them if `most` is not set. #}
+{% macro firsts(rows, group, order, most) -%}
+{% if most %}
+select * from (
+select listed.*, row_number() over (partition by {{ group }} order by {{ order }}) as place_in_{{ group }}
+from (
+{{ rows }}
+) as listed
+) as ranked
+where place_in_{{ group }} <= {{ most | int }}
+{% else %}
+{{ rows }}
+{% endif %}
+{%- endmacro %}
+
+{# Without columns, the rows are only to be counted. #}
+{% macro ordered(rows, order) -%}
+select {{ columns | map("quoted", db) | join(", ") if columns else "1 as one" }}
+from (
+{{ rows | trim }}
+) as listed
+{% if columns %}
+order by {{ order }}
+{% endif %}
+{% if limit is not none %}
+limit {{ limit }}
+{% endif %}
+{%- endmacro %}

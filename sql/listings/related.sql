@@ -1,0 +1,11 @@
+{% from "listings/macros.sql" import named, in_segments, ordered with context %}
+{% set rows %}
+select *
+from {{ view("related") }} as r
+where {{ db.quote("rank") }} <= {{ wanted.top }}
+{{ in_segments() -}}
+{% if item is not none %}
+    and {{ named(item) }}
+{% endif %}
+{% endset %}
+{{ ordered(rows, "segment is null, segment, item, " ~ db.quote("rank")) }}

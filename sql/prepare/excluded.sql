@@ -1,0 +1,1 @@
+{{ db.matches(db.text("item", run.item_kind), settings.exclude, settings.exclude_like) }}

@@ -1,0 +1,17 @@
+-- A row: a rule, with its counts wide enough to multiply. Its id is its itemset's, followed by
+-- the digits of its consequent's.
+select
+    {{ db.bigint("r.itemset_id") }} * {{ 10 ** (run.last_id | string | length) }} + r.consequent_id as rule_id,
+    {% for column in ("itemset_id", "antecedent_id", "consequent_id") %}
+    {{ db.bigint("r." ~ column) }} as {{ column }},
+    {% endfor %}
+    {% for column in ("p_value", "antecedent_value", "consequent_value") %}
+    {{ "r." ~ column if column in run.rule_columns else db.real("null") }} as {{ column }},
+    {% endfor %}
+    s.segment,
+    {{ db.bigint("r.support_count") }} as x,
+    {{ db.bigint("r.antecedent_count") }} as a,
+    {{ db.bigint("r.consequent_count") }} as c,
+    s.baskets as n
+from {{ subquery("rules/all") }} as r
+join {{ table("segments") }} as s on s.segment_id = r.segment_id

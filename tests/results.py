@@ -1,0 +1,50 @@
+"""A run's results in the oracle's terms, and the command line in this process."""
+
+from dataclasses import dataclass
+
+from miner.cli.main import run
+
+COUNTERS = ("setm", "bitmap", "hashtree", "vertical")
+METHODS = ("auto", "sql", *COUNTERS)
+
+
+def itemsets_of(run, **filters):
+    rows = list(run.itemsets(**filters))
+    found = {frozenset(row["items"]): row["support_count"] for row in rows}
+    assert len(found) == len(rows)
+    return found
+
+
+def sides(rule):
+    return frozenset(rule["antecedent"]), frozenset(rule["consequent"])
+
+
+def rules_of(run, **filters):
+    rows = list(run.rules(**filters))
+    counts = ("support_count", "antecedent_count", "consequent_count")
+    found = {sides(row): tuple(row[count] for count in counts) for row in rows}
+    assert len(found) == len(rows)
+    return found
+
+
+def spelt(text):
+    """spelt("a:3 ab:2") is two itemsets of letters, with their counts."""
+    return {frozenset(word.split(":")[0]): int(word.split(":")[1]) for word in text.split()}
+
+
+def arrows(text):
+    """arrows("a>b ab>c") is two rules."""
+    return {tuple(map(frozenset, word.split(">"))) for word in text.split()}
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+def command(capture, *arguments):
+    capture.readouterr()
+    status = run([str(argument) for argument in arguments])
+    return Outcome(status, *capture.readouterr())

@@ -1,0 +1,111 @@
+"""Seeded random baskets: every method, on every engine, against the oracle."""
+
+import random
+from collections import Counter, defaultdict
+from fractions import Fraction
+
+import duckdb
+import pytest
+
+import miner
+from miner.settings.values import comparable
+from tests import oracle
+from tests.results import COUNTERS, METHODS, itemsets_of, rules_of
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("seed", range(3))
+def test_every_pass_and_rule(db, method, seed):
+    chance = random.Random(f"{db.engine} {method} {seed}")
+    baskets = oracle.random_baskets(chance, "abcdefgh" if seed % 2 else range(-3, 12, 2))
+    min_count, confidence = chance.randint(1, 4), chance.choice([0, 0.4, 0.75, 1])
+    run = miner.mine(
+        **db.baskets(baskets), min_count=min_count, min_confidence=confidence, method=method
+    )
+
+    frequent = oracle.itemsets(baskets, min_count)
+    assert run.baskets == len(baskets)
+    assert itemsets_of(run) == frequent
+    assert rules_of(run) == oracle.rules(frequent, confidence)
+
+    def view(name, k, last):
+        items = ", ".join(f"item{n}" for n in range(1, k + 1))
+        return {row[:-1]: row[-1] for row in db.sql(f"select {items}, {last} from sales_{name}{k}")}
+
+    funnel = []
+    for k, (pruned, candidates, level) in enumerate(oracle.passes(baskets, min_count), 2):
+        assert view("pruned", k, "missing") == {
+            c: ", ".join(map(str, s)) for c, s in pruned.items()
+        }
+        assert view("c", k, "support_count") == candidates
+        assert view("l", k, "support_count") == level
+        funnel.append((len(pruned) + len(candidates), len(pruned), len(candidates), len(level)))
+    stored = "select joined, pruned, candidates, frequent from sales_passes where k > 1 order by k"
+    assert db.sql(stored) == funnel
+
+
+def test_the_views_agree_with_each_other(db):
+    baskets = oracle.random_baskets(random.Random(1))
+    miner.mine(**db.baskets(baskets), min_count=3)
+    frequent = oracle.itemsets(baskets, 3)
+
+    lines = {(n, item) for n, basket in enumerate(oracle.clean(baskets), 1) for item in basket}
+    assert sorted(db.sql("select basket, item from sales_baskets")) == sorted(lines)
+    items = Counter(item for _, item in lines)
+    expected = {(item, n, n / len(baskets)) for item, n in items.items()}
+    assert set(db.sql("select item, support_count, support from sales_items")) == expected
+
+    members = defaultdict(list)
+    for key, item in db.sql("select itemset_id, item from sales_itemset_items order by item"):
+        members[key].append(item)
+    listed = db.sql("select itemset_id, items, size, support_count from sales_itemsets")
+    assert {frozenset(members[key]): count for key, _, _, count in listed} == frequent
+    assert all((", ".join(members[key]), len(members[key])) == (t, n) for key, t, n, _ in listed)
+
+    side = defaultdict(list)
+    for *key, item in db.sql("select rule_id, side, item from sales_rule_items order by item"):
+        side[tuple(key)].append(item)
+    found = set()
+    for key, whole, *texts in db.sql(
+        "select rule_id, itemset_id, antecedent, consequent from sales_rules"
+    ):
+        left, right = side[key, "antecedent"], side[key, "consequent"]
+        assert texts == [", ".join(left), ", ".join(right)]
+        assert sorted(left + right) == members[whole]
+        found.add((frozenset(left), frozenset(right)))
+    assert found == set(oracle.rules(frequent, 0.5))
+
+
+@pytest.mark.parametrize("method", COUNTERS)
+def test_wide_baskets_need_several_words_and_split_the_tree(method):
+    chance = random.Random(method)
+    baskets = [chance.sample(range(150), chance.choice([3, 8, 70])) for _ in range(25)]
+    run = miner.mine(baskets, min_count=3, max_len=3, no_rules=True, method=method)
+    assert itemsets_of(run) == oracle.itemsets(baskets, 3, max_len=3)
+
+
+@pytest.mark.parametrize("method", ["hashtree", "vertical"])
+@pytest.mark.parametrize(
+    ("key", "order"), [("n", "n"), ("n", "hash(n, item)"), ("'k' || n", "hash(n, item)")]
+)
+def test_many_batches_in_little_memory(method, key, order):
+    """Baskets straddle batches and spill to disk, and the candidates take several scans."""
+    connection = duckdb.connect()
+    connection.execute(
+        f"create table sales as select {key} as basket, item from ("
+        "select n // 7 as n, cast(hash(n) % 45 as integer) as item from range(300000) as t (n)"
+        f") order by {order}"
+    )
+    options = {"db": connection, "basket": "basket", "item": "item", "min_count": 70}
+    expected = itemsets_of(miner.mine("sales", method="setm", no_rules=True, **options))
+    assert max(map(len, expected)) == 3
+    run = miner.mine("sales", method=method, memory_limit="1MB", no_rules=True, **options)
+    assert itemsets_of(run) == expected
+
+
+def test_a_comparable_threshold_divides_the_ratios_as_the_exact_one_does():
+    chance = random.Random(0)
+    ratios = [Fraction(above, below) for below in range(1, 31) for above in range(below + 1)]
+    for _ in range(200):
+        threshold = Fraction(chance.randint(0, 10**6), 10**6)
+        assert comparable(threshold, 30) == min(ratio for ratio in ratios if ratio >= threshold)

@@ -1,0 +1,46 @@
+"""The exact answers for the public data sets."""
+
+import csv
+import shlex
+
+import pytest
+
+from tests.results import COUNTERS, command
+
+ROWS = 13  # in expected.csv
+QUICK = (2, 6, 9, 10, 11, 12)
+EVERY_ROW = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in range(ROWS)]
+
+
+@pytest.fixture
+def reproduce(db, data, capsys):
+    def check(n, method):
+        with (data / "expected.csv").open() as file:
+            rows = list(csv.DictReader(file))
+        assert len(rows) == ROWS
+        row = rows[n]
+        flags = [*shlex.split(row["options"]), "--db", db.url, "--name", "x", "--method", method]
+        flags += ["--min-support", row["min_support"], "--min-confidence", row["min_confidence"]]
+        outcome = command(capsys, "mine", data / row["file"], *flags)
+        assert outcome.status == 0, outcome.err
+        found = (
+            *db.sql("select baskets, min_count from miner_runs")[0],
+            *db.sql("select count(*), max(size), sum(support_count) from x_itemsets")[0],
+            *db.sql("select count(*), count(nullif(consequent_size > 1, true)) from x_rules")[0],
+        )
+        assert found == tuple(map(int, list(row.values())[4:]))
+
+    return check
+
+
+@pytest.mark.parametrize("n", EVERY_ROW)
+def test_auto(reproduce, n):
+    reproduce(n, "auto")
+
+
+@pytest.mark.slow
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize("method", COUNTERS)
+@pytest.mark.parametrize("n", range(ROWS))
+def test_each_method(reproduce, n, method):
+    reproduce(n, method)
