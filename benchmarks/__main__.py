@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 
 import click
 
@@ -26,6 +27,12 @@ def _cases(names: Sequence[str], engines: Sequence[str], held_out: bool) -> list
         if engine in workload.engines and not workload.is_missing
         for second in ([False, True] if held_out and engine == "duckdb" else [False])
     ]
+
+
+def _entrants(asked: Sequence[str], engine: str) -> list[str]:
+    if not asked:  # where no peer runs, `sql` takes minutes, so it has to be asked for
+        return list(CONTENDERS) if engine in ("duckdb", "postgresql") else ["auto"]
+    return [n for n in CONTENDERS if n in asked or (n in PEERS and PEERS[n].library in asked)]
 
 
 @click.command()
@@ -58,9 +65,7 @@ def main(
         for case in cases:
             original(case.workload, case.engine if case.engine == "sqlite" else "duckdb", "")
         return
-    libraries = {name: peer.library for name, peer in PEERS.items()}
-    names = [n for n in CONTENDERS if not contenders or {n, libraries.get(n)} & {*contenders}]
-    done = list(race(cases, names, repeats)) if full or filtered else []
+    done = list(race(cases, partial(_entrants, contenders), repeats)) if full or filtered else []
     saved = WORK / ("results" if full else "quick")
     sections = [*report.races(done), report.method()] if done else []
     raw: dict[str, object] = {"cases": [asdict(case) for case in done]}

@@ -22,7 +22,7 @@ Call = tuple[str, Callable[[], object]]
 _RUNS = {
     "groceries.csv": ("--min-support 0.001", "yogurt"),
     "retail.dat.gz": ("--min-support 0.001", "39"),
-    "chess.dat.gz": ("--min-support 0.75 --min-confidence 0.9", "58"),
+    "chess.dat.gz": ("--min-support 0.72 --min-confidence 0.9", "58"),
 }
 
 

@@ -12,12 +12,12 @@ from benchmarks.workloads import MILLION, Workload
 class Ours:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
-    is_extra: bool = False  # no peer does this job
-    least_baskets: int = 0
+    extra_at: range | None = None  # for a job that no peer does: the sizes to time it at
 
     def enters(self, workload: Workload, engine: str, held_out: bool) -> bool:
-        plain = engine == "duckdb" and not held_out and workload.baskets >= self.least_baskets
-        return plain or not self.is_extra
+        if self.extra_at is None:
+            return True
+        return engine == "duckdb" and not held_out and workload.baskets in self.extra_at
 
     def warm_ups(self) -> list["Ours"]:
         return [Ours(self.name, {"method": method}) for method in ("vertical", "sql")]
@@ -69,8 +69,8 @@ _LISTED: tuple[Ours | Peer, ...] = (
     Peer("efficient-apriori"),
     Ours("auto", {"method": "auto"}),
     Ours("sql", {"method": "sql"}),
-    Ours("all-consequents", {"max_consequent": None}, is_extra=True),
-    Ours("within-2GB", {"memory_limit": "2GB"}, is_extra=True, least_baskets=10 * MILLION),
+    Ours("all-consequents", {"max_consequent": None}, range(MILLION + 1)),
+    Ours("within-2GB", {"memory_limit": "2GB"}, range(MILLION + 1, 2**31)),
 )
 CONTENDERS = {contender.name: contender for contender in _LISTED}
 PEERS = {peer.name: peer for peer in _LISTED if isinstance(peer, Peer)}

@@ -1,7 +1,7 @@
 """Runs the contenders on each case, and spends little time on peers that are far behind."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
@@ -11,9 +11,10 @@ from benchmarks.job import Job, Outcome, launch
 from benchmarks.workloads import MILLION, WARM_UP, Workload
 
 CAP_RATIO = 3  # a peer is stopped at this many times the fastest peer so far
-LEAST_CAP = 3.0
+LEAST_CAP = 2.0
 LONGEST = 600.0
-NEAR = 1.25
+NEAR = 1.25  # to the other algorithm of its library
+FAR = 2  # from the fastest peer
 
 
 @dataclass
@@ -62,11 +63,15 @@ def _is_behind(name: str, case: Case, earlier: Sequence[Case]) -> bool:
     seconds, library = last.outcomes[name].seconds, PEERS[name].library
     if now.baskets > MILLION:
         return seconds > last.fastest().seconds
-    return not last.outcomes[name].times or seconds > NEAR * last.fastest(library).seconds
+    if not last.outcomes[name].times or seconds > NEAR * last.fastest(library).seconds:
+        return True
+    return case.held_out and seconds > FAR * last.fastest().seconds
 
 
-def race(cases: Sequence[Case], contenders: Sequence[str], repeats: int) -> Iterator[Case]:
-    """Fills in the outcomes of each case, with one server running at a time."""
+def race(
+    cases: Sequence[Case], entrants: Callable[[str], list[str]], repeats: int
+) -> Iterator[Case]:
+    """Fills in the outcomes of each case, one engine at a time, with that engine's entrants."""
     from tests import servers
 
     for engine in dict.fromkeys(case.engine for case in cases):
@@ -80,7 +85,7 @@ def race(cases: Sequence[Case], contenders: Sequence[str], repeats: int) -> Iter
                     continue
             for n, case in enumerate(cases):
                 if case.engine == engine:
-                    _run(case, cases[:n], contenders, repeats, url)
+                    _run(case, cases[:n], entrants(engine), repeats, url)
                     yield case
 
 

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 
 from benchmarks.contenders import PEERS
 from benchmarks.job import PEER_MEMORY, REPEAT_WITHIN, Outcome
-from benchmarks.race import CAP_RATIO, LEAST_CAP, NEAR, Case
+from benchmarks.race import CAP_RATIO, FAR, LEAST_CAP, NEAR, Case
 
 LIBRARIES = list(dict.fromkeys(peer.library for peer in PEERS.values()))
 METHODS = ("auto", "sql")
@@ -27,7 +27,8 @@ _METHOD = f"""\
   others find every rule, and the rest are dropped. On PostgreSQL the rows go both ways by COPY.
 - A peer is stopped at {CAP_RATIO} times the fastest peer (at least {LEAST_CAP:g} s) or
   {PEER_MEMORY / 1e9:.0f} GB. It is skipped later on the same family of data once it was stopped,
-  or took over {NEAR} times as long as its library's other algorithm. At ten million baskets,
+  or took over {NEAR} times as long as its library's other algorithm. It is skipped at the second
+  threshold if it took over {FAR} times the fastest peer at the first. At ten million baskets,
   only the peer that was fastest at one million runs.
 - All that finish must agree on the number of rules and the sum of their counts.
 - † marks a threshold that nothing was tuned on."""
