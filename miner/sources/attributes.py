@@ -2,6 +2,7 @@
 
 from itertools import pairwise, permutations
 
+from miner.engines import Engine
 from miner.errors import InputError
 from miner.settings.reading import cuts
 from miner.sources import cells
@@ -13,8 +14,6 @@ MISSING = "(missing)"
 
 
 class Attributes(Layout):
-    reviews = True
-
     def select(self) -> str:
         dialect, bins = self.dialect, self._bins()
         self.fields = list(dict.fromkeys([*self.item_fields(), *bins]))
@@ -65,10 +64,9 @@ class Attributes(Layout):
         cases += [f"when number{n} >= {points[-1]} then '[{points[-1]},inf)'"]
         return f"case {' '.join(cases)} end"
 
-    def review(self, counts: str) -> None:
+    def review(self, target: Engine, counts: str) -> list[str]:
         if self.reading.bin:
-            self.refuse_faults(counts, "a number such as 12.5, so --bin cannot place it.")
-        target = self.space.target
+            self.refuse_faults(target, counts, "a number such as 12.5, so --bin cannot place it.")
         string = target.dialect.string
         lines, *filled = target.rows(
             render(
@@ -85,7 +83,7 @@ class Attributes(Layout):
             for field, count in zip(self.fields, filled, strict=True)
             if rows > (count or 0)
         ]
-        if blanks:
-            fate = "give no item (--missing item makes them items)"
-            fate = f"are the item column={MISSING}" if self.reading.missing == "item" else fate
-            self.space.notes.append(f"Blanks {fate}: {', '.join(blanks)}.")
+        fate = "give no item (--missing item makes them items)"
+        if self.reading.missing == "item":
+            fate = f"are the item column={MISSING}"
+        return [f"Blanks {fate}: {', '.join(blanks)}."] if blanks else []

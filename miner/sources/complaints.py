@@ -42,8 +42,12 @@ def readable(name: str) -> Iterator[None]:
         raise InputError(f"Cannot read {name}: {reason}") from None
 
 
+class UnevenRowsError(InputError):
+    """The rows of a file differ in length, as those of a file of baskets do."""
+
+
 def uneven(row: int, name: str, *, more: bool) -> InputError:
-    return InputError(
+    return UnevenRowsError(
         f"Row {row:,} of {name} has {'more' if more else 'fewer'} fields than the header. "
         "Mend the row, or check --delimiter and --header. For a file with a basket per row, "
         "pass --layout baskets without --basket and --item."

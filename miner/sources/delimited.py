@@ -9,12 +9,12 @@ from itertools import chain
 from miner.errors import InputError
 from miner.sources.complaints import LONGEST_ROW, readable, stray_quote, uneven
 from miner.sources.headers import Shape, ragged_shape, records, table_shape
-from miner.sources.rows import Field, Rows, Workspace, folded
+from miner.sources.rows import Field, Rows, Space, folded
 from miner.sources.text import BLANKS, Text
 from miner.templates import render
 
 
-def delimited_rows(texts: Sequence[Text], space: Workspace, layout: str) -> Rows:
+def delimited_rows(texts: Sequence[Text], space: Space, layout: str) -> Rows:
     reading = space.reading
     ragged = (reading.layout or layout) == "baskets" and not (reading.basket or reading.item)
     if ragged:
@@ -40,9 +40,7 @@ def _grouped(shapes: Iterable[tuple[Text, Shape]]) -> dict[Shape, list[Text]]:
     return groups
 
 
-def _reader(
-    template: str, shape: Shape, texts: list[Text], space: Workspace, **more: object
-) -> str:
+def _reader(template: str, shape: Shape, texts: list[Text], space: Space, **more: object) -> str:
     return render(
         template,
         files=space.file_list([text.path for text in texts]),
@@ -62,7 +60,7 @@ def _trimmed(value: str) -> str:
     return f"case when {plain} then {value} else trim({value}, {' || '.join(blanks)}) end"
 
 
-def _table(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
+def _table(groups: dict[Shape, list[Text]], space: Space) -> Rows:
     first = next(iter(groups))
     selects = []
     for shape, texts in groups.items():
@@ -89,7 +87,7 @@ def _table(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
     return Rows(space.duckdb, _for_users_sql(relation, fields, space), fields)
 
 
-def _for_users_sql(relation: str, fields: list[Field], space: Workspace) -> str:
+def _for_users_sql(relation: str, fields: list[Field], space: Space) -> str:
     """Adds the columns that --where and --value mention: as numbers, if every value is one."""
     sql = folded(f"{space.reading.where or ''} {space.reading.value or ''}").replace('""', '"')
     mentioned = [field for field in fields if folded(field.name) in sql]
@@ -104,7 +102,7 @@ def _for_users_sql(relation: str, fields: list[Field], space: Workspace) -> str:
     return f"(select *, {', '.join(typed)} from {relation}) as source"
 
 
-def _ragged(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
+def _ragged(groups: dict[Shape, list[Text]], space: Space) -> Rows:
     if any(text.holds(b'"') for text in chain(*groups.values())):
         # DuckDB's reader needs a fixed number of columns, so it cannot undo quotes here.
         from miner.sources.iterables import iterable_rows
@@ -120,7 +118,7 @@ def _ragged(groups: dict[Shape, list[Text]], space: Workspace) -> Rows:
     return Rows(space.duckdb, relation, [Field("items", "items", "list")], "baskets")
 
 
-def _evened(text: Text, shape: Shape, space: Workspace) -> tuple[Text, Shape]:
+def _evened(text: Text, shape: Shape, space: Space) -> tuple[Text, Shape]:
     """A copy in the strict form that DuckDB reads, if the file is not in it."""
     may_be_short = space.reading.layout == "baskets"
     if shape.even and not (may_be_short or text.holds(b"\n ") or '  "' in "".join(text.head())):

@@ -10,11 +10,11 @@ from miner.errors import InputError, suggest
 from miner.settings import Reading
 from miner.sources.complaints import readable
 from miner.sources.headers import header_row
-from miner.sources.rows import Workspace, folded
+from miner.sources.rows import Space, folded
 from miner.sources.text import Text, plain_bytes, shown
 
 
-def sheet_text(path: Path, space: Workspace) -> Text:
+def sheet_text(path: Path, space: Space) -> Text:
     copy = space.scratch_file()
     try:
         with (

@@ -7,7 +7,7 @@ from pathlib import Path
 from miner.errors import InputError
 from miner.sources.delimited import delimited_rows
 from miner.sources.origin import format_of
-from miner.sources.rows import Rows, Workspace
+from miner.sources.rows import Rows, Space
 from miner.sources.text import plain_bytes, plain_text, shown
 
 FILE_OPTIONS = ("input_format", "delimiter", "encoding", "header", "sheet")
@@ -18,7 +18,7 @@ _NOT_FOR = {
 }
 
 
-def file_rows(paths: Sequence[Path], space: Workspace) -> Rows:
+def file_rows(paths: Sequence[Path], space: Space) -> Rows:
     reading = space.reading
     formats = {reading.input_format or format_of(path) or "csv" for path in paths}
     if len(formats) > 1:
@@ -42,7 +42,7 @@ def file_rows(paths: Sequence[Path], space: Workspace) -> Rows:
     return delimited_rows(texts, space, layout)
 
 
-def _parquet(paths: Sequence[Path], space: Workspace) -> Rows:
+def _parquet(paths: Sequence[Path], space: Space) -> Rows:
     files = space.file_list([plain_bytes(path, space) for path in paths])
     # By name, since otherwise every file is cast to the types of the first.
     relation = f"read_parquet({files}, union_by_name = true) as source"
@@ -56,7 +56,7 @@ def _parquet(paths: Sequence[Path], space: Workspace) -> Rows:
     return Rows.of(space.duckdb, relation, names) if renamed else rows
 
 
-def _json(paths: Sequence[Path], space: Workspace) -> Rows:
+def _json(paths: Sequence[Path], space: Space) -> Rows:
     engine = space.duckdb
     files = space.file_list([plain_text(path, space).path for path in paths])
     reader = f"read_json({files}, compression = 'uncompressed', hive_partitioning = false"

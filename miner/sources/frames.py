@@ -8,10 +8,10 @@ import duckdb
 
 from miner.errors import DatabaseError, InputError
 from miner.sources.iterables import batch_rows, iterable_rows
-from miner.sources.rows import Rows, Workspace
+from miner.sources.rows import Rows, Space
 
 
-def object_rows(source: Any, space: Workspace) -> Rows:
+def object_rows(source: Any, space: Space) -> Rows:
     import pyarrow as pa
 
     # Told by name, so that no library is imported that the caller has not used.
@@ -44,7 +44,7 @@ def object_rows(source: Any, space: Workspace) -> Rows:
     return iterable_rows(source, space)
 
 
-def _registered(frame: object, names: Sequence[str], space: Workspace) -> Rows:
+def _registered(frame: object, names: Sequence[str], space: Space) -> Rows:
     try:
         name = space.enter_context(space.duckdb.registered(f"miner_frame_{token_hex(4)}", frame))
         return Rows.of(space.duckdb, f"{name} as source", names)
@@ -52,7 +52,7 @@ def _registered(frame: object, names: Sequence[str], space: Workspace) -> Rows:
         raise InputError(f"The frame cannot be read: {error}") from None
 
 
-def _pandas(frame: Any, space: Workspace) -> Rows:
+def _pandas(frame: Any, space: Space) -> Rows:
     reading = space.reading
     named = {*reading.basket, *reading.item, reading.by} - {None}
     if levels := [n for n in frame.index.names if n in named and n not in frame.columns]:
@@ -67,7 +67,7 @@ def _pandas(frame: Any, space: Workspace) -> Rows:
     return _registered(frame, names, space)
 
 
-def _relation(relation: duckdb.DuckDBPyRelation, space: Workspace) -> Rows:
+def _relation(relation: duckdb.DuckDBPyRelation, space: Space) -> Rows:
     try:
         return _registered(relation, relation.columns, space)
     except InputError:  # it belongs to another connection

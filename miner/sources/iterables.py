@@ -11,16 +11,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from miner.errors import InputError
-from miner.sources.rows import Rows, Workspace
+from miner.sources.rows import Rows, Space
 
 _BASKETS_AT_ONCE = 1 << 16
 
 
-def iterable_rows(baskets: Iterable[Any], space: Workspace) -> Rows:
+def iterable_rows(baskets: Iterable[Any], space: Space) -> Rows:
     return batch_rows(_batches(iter(baskets)), space)
 
 
-def batch_rows(batches: Iterable[pa.RecordBatch], space: Workspace) -> Rows:
+def batch_rows(batches: Iterable[pa.RecordBatch], space: Space) -> Rows:
     """A file for each run of batches with one schema: the first baskets may all be empty."""
     paths, writer = [], None
     for batch in batches:

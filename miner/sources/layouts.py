@@ -4,23 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from miner.engines import Engine
 from miner.errors import InputError
 from miner.sources import cells
-from miner.sources.rows import Field, Rows, Workspace
+from miner.sources.rows import Field, Rows, Space
 from miner.sources.tables import enclosed
 from miner.templates import render
 
 YES = ("1", "true", "t", "yes", "y", "x", "on")
 NO = ("0", "false", "f", "no", "n", "off", "0.0", "")
-_LIKE_A_KEY = r"(?i)(|.*[_ .])(id|key)|tid|index|transaction|column1|unnamed: 0|(?-i:.*[a-z]I[dD])"
+LIKE_A_KEY = r"(?i)(|.*[_ .])(id|key)|tid|index|transaction|column1|unnamed: 0|(?-i:.*[a-z]I[dD])"
 
 
 class Layout:
     """The steps that the layouts share. Each wraps the SELECT of the step before."""
 
-    reviews = False  # whether `review` has anything to look for
-
-    def __init__(self, rows: Rows, space: Workspace) -> None:
+    def __init__(self, rows: Rows, space: Space) -> None:
         self.rows, self.space, self.reading = rows, space, space.reading
         self.dialect = rows.engine.dialect
         keys = [self.single(name) for name in self.reading.basket]
@@ -71,11 +70,11 @@ class Layout:
     def select(self) -> str:
         return self.picked({"item": self.single(self.reading.item[0]).sql})
 
-    def review(self, counts: str) -> None:
-        """Looks at the copy's `(item, line_count)`."""
+    def review(self, target: Engine, counts: str) -> list[str]:
+        """Refuses the values that SQL could only mark in the copy, and returns notes on it."""
+        return []
 
-    def refuse_faults(self, counts: str, wanted: str) -> None:
-        target = self.space.target
+    def refuse_faults(self, target: Engine, counts: str, wanted: str) -> None:
         item = target.dialect.text("item")
         marked = f"substr({item}, 1, 1) = {target.dialect.string(cells.FAULT)}"
         if found := target.value(f"select min({item}) from {counts} where {marked}"):
@@ -85,6 +84,8 @@ class Layout:
 
 class Baskets(Layout):
     """An array column, a column of delimited text, or several columns of one item each."""
+
+    assumes_commas = False
 
     def select(self) -> str:
         named = [self.rows.field(name) for name in self.reading.item] or self.others
@@ -99,15 +100,17 @@ class Baskets(Layout):
         text = self.dialect.text(field.sql, field.kind)
         items = self.dialect.split(text, self.reading.separator or ",")
         if self.reading.separator is None:
-            self.reviews = True
+            self.assumes_commas = True
             array = self.dialect.json_array(text)
             items = f"case when ltrim({text}) like '[%' then {array} else {items} end"
         return self.derived(self.unpacked(self.picked({"items": items})), {"item": "trim(item)"})
 
-    def review(self, counts: str) -> None:
-        target = self.space.target
+    def review(self, target: Engine, counts: str) -> list[str]:
+        if not self.assumes_commas:
+            return []
         signs = ";|"
-        holding = [f"count(case when item like '%{sign}%' then 1 end)" for sign in signs]
+        item = target.dialect.text("item")
+        holding = [f"count(case when {item} like '%{sign}%' then 1 end)" for sign in signs]
         ((items, *found),) = target.rows(f"select count(item), {', '.join(holding)} from {counts}")
         for sign, count in zip(signs, found, strict=True):
             if count * 2 > items:
@@ -115,11 +118,10 @@ class Baskets(Layout):
                     f"Most items hold {sign!r}. Pass --separator '{sign}' if it parts them, "
                     "or --separator ',' if a comma does."
                 )
+        return []
 
 
 class OneHot(Layout):
-    reviews = True
-
     def select(self) -> str:
         fields = self.item_fields()
         if not self.reading.basket and not self.reading.item:
@@ -157,18 +159,20 @@ class OneHot(Layout):
             f"then {dialect.concat(name, word)} end"
         )
 
-    def review(self, counts: str) -> None:
+    def review(self, target: Engine, counts: str) -> list[str]:
         self.refuse_faults(
+            target,
             counts,
             "yes, no or a quantity. Pass a key as --basket, name the columns of items with "
             "--item, or use --layout attributes.",
         )
+        return []
 
 
 def _refuse_key(fields: Sequence[Field]) -> None:
     """A column of row numbers would pass for quantities, and be an item in every basket."""
     for field in fields:
-        if field.kind != "boolean" and re.fullmatch(_LIKE_A_KEY, field.name):
+        if field.kind != "boolean" and re.fullmatch(LIKE_A_KEY, field.name):
             raise InputError(
                 f"The column {field.name!r} looks like a key. Pass it as --basket, or name the "
                 "columns of items with --item."

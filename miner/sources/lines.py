@@ -1,20 +1,20 @@
 """Any source, in any layout, as one SELECT of order lines."""
 
 import os
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from miner.engines import Engine
 from miner.errors import DatabaseError, InputError
 from miner.settings import Reading
 from miner.sources.attributes import Attributes
+from miner.sources.command import command
 from miner.sources.complaints import blamed
 from miner.sources.files import FILE_OPTIONS, file_rows
 from miner.sources.layouts import Baskets, Layout, OneHot
 from miner.sources.origin import STANDARD_INPUT, identify, is_select
-from miner.sources.rows import Rows, Workspace
+from miner.sources.rows import Rows, Space
 from miner.sources.tables import query_rows, select_rows, table_rows
 
 _LAYOUTS: dict[str, tuple[type[Layout], tuple[str, ...]]] = {  # and the options not for it
@@ -34,15 +34,15 @@ class Lines:
 
     engine: Engine  # where it runs: the user's database, or a scratch DuckDB that reads a file
     sql: str
-    notes: list[str] = field(default_factory=list)  # what was read; complete once `open_lines` ends
+    notes: list[str]  # what was read; complete after `review`
     review: Callable[[str], None] | None = None
-    """To be called after the copy with its `(item, line_count)`, NULL and excluded items too."""
+    """Checks the copy, given a table of its `(item, line_count)` with NULL and excluded items."""
 
 
 @contextmanager
-def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tuple[Rows, Workspace]]:
+def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tuple[Rows, Space]]:
     """The source as it is. An error that blames its contents comes out as InputError."""
-    with Workspace(reading, engine) as space:
+    with Space(reading, engine) as space:
         try:
             yield _rows(source, space), space
         except DatabaseError as error:
@@ -54,18 +54,41 @@ def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tupl
 @contextmanager
 def open_lines(source: object, reading: Reading, engine: Engine) -> Iterator[Lines]:
     with open_rows(source, reading, engine) as (rows, space):
-        name = reading.layout or rows.layout
-        kind, not_for_it = _LAYOUTS[name]
-        space.refuse(not_for_it, f"--layout {name}")
-        layout = kind(rows, space)
-        _require_columns(name, source, rows, reading)
-        sql = layout.select()
-        if reading.where is not None or reading.value is not None:
-            rows.engine.columns(sql)  # a mistake in the user's SQL shows before any work
-        yield Lines(rows.engine, sql, space.notes, layout.review if layout.reviews else None)
+        yield lines_of(source, rows, space, engine)
 
 
-def _rows(source: object, space: Workspace) -> Rows:
+def lines_of(source: object, rows: Rows, space: Space, copier: Engine) -> Lines:
+    """`copier` is the engine that will hold the copy."""
+    reading = space.reading
+    name = reading.layout or rows.layout
+    kind, not_for_it = _LAYOUTS[name]
+    space.refuse(not_for_it, f"--layout {name}")
+    layout = kind(rows, space)
+    if name == "lines" and len(reading.item) > 1:
+        raise InputError(
+            "Order lines have one --item. For several, pass --layout attributes or baskets."
+        )
+    if lacks_columns(rows, reading):
+        raise _ask_for_columns(source, rows, reading)
+    sql = layout.select()
+    if reading.where is not None or reading.value is not None:
+        rows.engine.columns(sql)  # a mistake in the user's SQL shows before any work
+
+    def review(counts: str) -> None:
+        space.notes += layout.review(copier, counts)
+
+    return Lines(rows.engine, sql, space.notes, None if name == "lines" else review)
+
+
+def lacks_columns(rows: Rows, reading: Reading) -> bool:
+    """Whether the layout needs a column that the options do not name."""
+    layout = reading.layout or rows.layout
+    if layout == "baskets":
+        return not (reading.basket or reading.item) and len(rows.fields) > 1
+    return layout == "lines" and not (reading.basket and reading.item)
+
+
+def _rows(source: object, space: Space) -> Rows:
     origin = identify(source, space.reading)
     named = isinstance(source, str | os.PathLike)
     if named and not origin.in_database:
@@ -82,20 +105,12 @@ def _rows(source: object, space: Workspace) -> Rows:
     return object_rows(source, space)
 
 
-def _require_columns(layout: str, source: object, rows: Rows, reading: Reading) -> None:
-    if layout == "lines" and len(reading.item) > 1:
-        raise InputError(
-            "Order lines have one --item. For several, pass --layout attributes or baskets."
-        )
-    if layout == "lines" and not (reading.basket and reading.item):
-        given = shlex.quote(str(source)) if isinstance(source, str | os.PathLike) else "…"
-        flags = [f"--basket {shlex.quote(name)}" for name in reading.basket or ["COLUMN"]]
-        flags += [f"--item {shlex.quote(name)}" for name in reading.item or ["COLUMN"]]
-        raise InputError(
-            f"Name the columns that hold the basket and the item. {rows.listed()}\n"
-            f"    miner mine {given} {' '.join(flags)}\n"
-            "If each row is a whole basket, pass --layout baskets, onehot or attributes. "
-            "`miner profile` proposes the options."
-        )
-    if layout == "baskets" and not (reading.basket or reading.item) and len(rows.fields) > 1:
-        raise InputError(f"Name the column that holds the items with --item. {rows.listed()}")
+def _ask_for_columns(source: object, rows: Rows, reading: Reading) -> InputError:
+    wanted = ["item"] if reading.layout == "baskets" else ["basket", "item"]
+    options = dict.fromkeys(wanted, "COLUMN") | reading.given()
+    return InputError(
+        f"Name the column that holds the {' and the one that holds the '.join(wanted)}. "
+        f"{rows.listed()}\n    {command('mine', source, options)}\n"
+        "If each row is a whole basket, pass --layout baskets, onehot or attributes. "
+        "`miner profile` proposes the options."
+    )

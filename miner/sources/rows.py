@@ -1,18 +1,19 @@
 """What every reader gives: rows that SQL can select from, before a layout is applied."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
 
-from miner.engines import Database, Engine, Kind
+from miner.engines import Database, Engine, Kind, Table
 from miner.engines.duckdb import DuckDB
 from miner.errors import InputError, suggest
 from miner.settings import Reading
 from miner.settings.options import flag
+from miner.templates import render
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Rows:
         return f"The columns are: {names}{f' and {more:,} more' if more > 0 else ''}."
 
 
-class Workspace(ExitStack):
+class Space(ExitStack):
     """What a reader works with. Its files and registered frames last until it is closed."""
 
     def __init__(self, reading: Reading, target: Engine) -> None:
@@ -69,13 +70,8 @@ class Workspace(ExitStack):
     @cached_property
     def duckdb(self) -> DuckDB:
         """The engine that reads files and frames."""
-        if isinstance(self.target, DuckDB):
-            return self.target
-        scratch = self.enter_context(Database().connect(write=True))
-        assert isinstance(scratch, DuckDB)
-        scratch.prepare_to_write()
-        scratch.set("temp_directory", str(self.scratch_file()))
-        return scratch
+        target = self.target
+        return target if isinstance(target, DuckDB) else self.enter_context(private_duckdb())
 
     @cached_property
     def _folder(self) -> Path:
@@ -98,3 +94,32 @@ class Workspace(ExitStack):
 
 def folded(name: str) -> str:
     return name.strip().casefold()
+
+
+@contextmanager
+def private_duckdb() -> Iterator[DuckDB]:
+    """In memory, with a scratch folder for what does not fit."""
+    with TemporaryDirectory(prefix="sqlminer-") as folder, Database().connect(write=True) as engine:
+        assert isinstance(engine, DuckDB)
+        engine.execute(f"set temp_directory = {engine.dialect.string(folder)}")
+        engine.prepare_to_write()
+        yield engine
+
+
+def copy_as_text(engine: Engine, select: str, to: DuckDB, table: str) -> list[str]:
+    """Copies a SELECT's rows in the one type that all engines hand over alike. Gives the names."""
+    import pyarrow as pa
+
+    db, columns = engine.dialect, engine.columns(select)
+    texts = {c.name: db.text(db.exact(c.name, c.kind), c.kind) for c in columns}
+    select = render("sources/picked", columns=texts, relation=f"(\n{select}\n) as s", where=None)
+    if engine is to:
+        to.create(Table(table), select)
+    else:
+        schema = pa.schema([(name, pa.string()) for name in texts])
+        # Taken in on this thread, since a connection may be tied to it.
+        to.execute(f"create table {table} ({', '.join(f'{name} text' for name in texts)})")
+        for batch in engine.batches(select, schema):
+            with to.registered("batch", pa.Table.from_batches([batch])) as name:
+                to.execute(f"insert into {table} select * from {name}")
+    return list(texts)

@@ -14,7 +14,7 @@ from typing import IO, Any
 from miner.errors import InputError
 from miner.sources.complaints import LONGEST_ROW, not_decoded, readable, too_long
 from miner.sources.origin import STANDARD_INPUT, uncompressed
-from miner.sources.rows import Workspace
+from miner.sources.rows import Space
 
 BLANKS = " \t\xa0\0"  # what is trimmed from around a value
 _BLOCK = 1 << 20
@@ -55,7 +55,7 @@ def shown(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else path.name
 
 
-def plain_bytes(path: Path, space: Workspace) -> Path:
+def plain_bytes(path: Path, space: Space) -> Path:
     """The file itself, or a scratch copy of what is piped or compressed."""
     plain = path
     if path == STANDARD_INPUT or path != uncompressed(path) or not path.is_file():
@@ -68,7 +68,7 @@ def plain_bytes(path: Path, space: Workspace) -> Path:
     return plain
 
 
-def plain_text(path: Path, space: Workspace, delimiter: str | None = None) -> Text:
+def plain_text(path: Path, space: Space, delimiter: str | None = None) -> Text:
     """A file that is plain already is read where it lies."""
     raw, name = plain_bytes(path, space), shown(path)
     with readable(name):

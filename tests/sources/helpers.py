@@ -1,7 +1,5 @@
 """Reads a source as the miner does, and gives back plain Python."""
 
-from collections import Counter
-from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -22,8 +20,8 @@ def read_with_notes(source=None, db=None, **options):
     ):
         names = [column.name for column in lines.engine.columns(lines.sql)]
         rows = [dict(zip(names, row, strict=True)) for row in lines.engine.rows(lines.sql)]
+        counts = f"select item, count(*) as line_count from ({lines.sql}) as l group by item"
         if lines.review:
-            counts = f"select item, count(*) as line_count from ({lines.sql}) as l group by item"
             lines.review(f"({counts}) as counts")
     baskets = {}
     for row in rows:
@@ -51,13 +49,3 @@ def saved(content, name="sales.csv", encoding="utf-8"):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
     return name
-
-
-def naive_itemsets(baskets, min_count):
-    counts = Counter(
-        itemset
-        for basket in tidy(baskets)
-        for size in range(1, len(basket) + 1)
-        for itemset in combinations(basket, size)
-    )
-    return {itemset: count for itemset, count in counts.items() if count >= min_count}

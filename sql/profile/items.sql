@@ -1,0 +1,4 @@
+-- A row: an item, and the baskets that hold it.
+select item, count(*) as baskets
+from lines
+group by item
