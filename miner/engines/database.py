@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from miner.engines.duckdb import DuckDB, open_file
+from miner.engines.duckdb import DuckDB, open_file, translated
 from miner.engines.engine import Engine
 from miner.errors import InputError, Interrupted, suggest
 
@@ -22,10 +22,12 @@ class Database:
             db = db.removeprefix("duckdb:///")
         if db is None or db == ":memory:":
             db = duckdb.connect()
-        elif isinstance(db, os.PathLike) or (isinstance(db, str) and "://" not in db):
+        if isinstance(db, os.PathLike) or (isinstance(db, str) and "://" not in db):
             if "password=" in str(db) or ("@" in str(db) and ":" in str(db).split("@")[0][2:]):
                 raise InputError("--db is neither a file nor a URL such as postgresql://host/shop.")
             db = Path(db).expanduser().absolute()
+        elif isinstance(db, duckdb.DuckDBPyConnection):
+            self._place = ".".join(map(DuckDB.dialect.quote, DuckDB(db).place))
         self.given = db
 
     @contextmanager
@@ -46,10 +48,17 @@ class Database:
             engine.set("enable_progress_bar", "false")
             return engine
         if isinstance(db, duckdb.DuckDBPyConnection):
-            return DuckDB(db if write else _beside(db, stack), self.schema)
+            return DuckDB(db if write else self._beside(db, stack), self.schema)
         from miner.engines.alchemy import open_engine  # SQLAlchemy is slow to import
 
         return open_engine(db, self.schema, stack, create)
+
+    def _beside(self, db: duckdb.DuckDBPyConnection, stack: ExitStack) -> duckdb.DuckDBPyConnection:
+        """A second session, so that the caller's statements do not disturb a lazy listing."""
+        with translated():
+            cursor = stack.enter_context(db.cursor())
+            cursor.execute(f"use {self._place}").fetchall()
+        return cursor
 
 
 def require_file(path: Path, create: bool) -> None:
@@ -57,14 +66,3 @@ def require_file(path: Path, create: bool) -> None:
         return
     near = suggest(path.name, (each.name for each in path.parent.glob("*") if each.is_file()))
     raise InputError(f"There is no database file {path}.{near}")
-
-
-def _beside(connection: duckdb.DuckDBPyConnection, stack: ExitStack) -> duckdb.DuckDBPyConnection:
-    """A second session, so that the caller's statements do not disturb a lazy listing."""
-    try:
-        cursor = stack.enter_context(connection.cursor())
-        place = connection.sql("select current_database(), current_schema()").fetchall()[0]
-    except duckdb.Error as error:
-        raise InputError(f"The DuckDB connection cannot be used: {error}") from None
-    cursor.execute("use " + ".".join(map(DuckDB.dialect.quote, place)))
-    return cursor

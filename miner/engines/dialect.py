@@ -78,6 +78,14 @@ class Dialect:
         """A word with one bit set. Bit 63 would be the sign."""
         return f"({self.bigint('1')} << {self.integer(position)})"
 
+    def bounded(self, value: str, below: int) -> str:
+        """An integer from 0 to below a bound, which is passed on to a planner that can use it."""
+        return value
+
+    def sorted_set(self, value: str) -> str:
+        """An aggregate, where there are lists: the distinct values, in order."""
+        return f"array_agg(distinct {value} order by {value})"
+
     def least(self, *values: str) -> str:
         return f"least({', '.join(values)})"
 

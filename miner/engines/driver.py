@@ -102,7 +102,7 @@ class DriverEngine(Engine):
             raise self.translated(error) from error
         except KeyboardInterrupt:
             while not future.done():
-                with suppress(self._error, sa.exc.SQLAlchemyError):
+                with suppress(self._error, DatabaseError):
                     self.cancel()
                 wait([future], timeout=0.2)
             raise
@@ -125,7 +125,7 @@ class DriverEngine(Engine):
         try:
             return self.describe(self._run(probe(select), lambda cursor: cursor.description))
         except DatabaseError as error:
-            if self.is_mistake(error.__cause__):
+            if error.__cause__ and self.is_mistake(error.__cause__):
                 raise InputError(str(error).split("\nLINE")[0]) from None
             raise
 

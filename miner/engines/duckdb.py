@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,12 +53,22 @@ class DuckDBDialect(Dialect):
     def json_array(self, value: str) -> str:
         return f"""from_json({value}, '["varchar"]')"""
 
+    def bounded(self, value: str, below: int) -> str:
+        return self.integer(f"cast({value} as uinteger) % {below}")
+
+    def sorted_set(self, value: str) -> str:
+        # Several times faster than DISTINCT or ORDER BY inside the aggregate.
+        return (
+            f"list_transform([list_sort(list({value}))], lambda l: "
+            "list_filter(l, lambda x, n: n = 1 or x <> l[n - 1]))[1]"
+        )
+
     def quotient(self, above: str, below: str) -> str:
         return f"({above}) // {below}"
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def translated() -> Iterator[None]:
     try:
         yield
     except duckdb.InterruptException:
@@ -68,6 +79,14 @@ def _translated() -> Iterator[None]:
         if "interrupted" in str(error):  # how the driver reports Ctrl-C
             raise KeyboardInterrupt from None
         raise
+
+
+def _quickly_written(column: Column) -> str:
+    declared = f"{DuckDB.dialect.quote(column.name)} {column.type}"
+    if column.kind == "text":
+        return f'{declared} collate "C" using compression uncompressed'
+    runs = column.kind == "integer" and column.name in ("basket", "item1", "itemset_id")
+    return f"{declared} using compression {'rle' if runs else 'uncompressed'}"
 
 
 def open_file(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
@@ -97,7 +116,8 @@ class DuckDB(Engine):
         super().__init__()
         self.connection = connection
         self._scratch: set[str] = set()
-        self.database, self._current = self.rows("select current_database(), current_schema()")[0]
+        self.place = self.rows("select current_database(), current_schema()")[0]
+        self.database, self._current = self.place
         self.schema = self._current if schema is None else self._find_schema(schema)
 
     def _find_schema(self, wanted: str) -> str:
@@ -127,17 +147,18 @@ class DuckDB(Engine):
         self.set("autoinstall_known_extensions", "false")
         self.set("enable_progress_bar", "false")
         self.set("default_collation", "")
+        self.set("perfect_ht_threshold", "22")  # pairs of small ids are then grouped in an array
         if memory is not None:
             self.set("memory_limit", f"{memory}B")
 
     def rows(self, sql: str) -> list[Row]:
-        with _translated():
+        with translated():
             return self.connection.execute(sql).fetchall()
 
     def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         import pyarrow as pa
 
-        with _translated(), self.connection.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
+        with translated(), self.connection.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
             batch = None
             try:
                 for batch in reader:
@@ -150,12 +171,12 @@ class DuckDB(Engine):
     def integers(self, sql: str, width: int) -> list[NDArray[Any]]:
         import numpy
 
-        with _translated():
+        with translated():
             return [numpy.asarray(c) for c in self.connection.execute(sql).fetchnumpy().values()]
 
     def columns(self, select: str) -> list[Column]:
         try:
-            with _translated():
+            with translated():
                 kinds = [each.type for each in self.connection.extract_statements(select)]
                 if kinds != [duckdb.StatementType.SELECT]:
                     raise not_one_select()
@@ -222,7 +243,12 @@ class DuckDB(Engine):
         return f"create temp table {self.qualified(table.name)}"
 
     def create(self, table: Table, select: str) -> int:
-        return int(self.value(f"{self.creation(table)} as\n{select}"))
+        if not table.bulky:
+            return int(self.value(f"{self.creation(table)} as\n{select}"))
+        # Trying every compression on every column takes as long as the copy itself.
+        columns = ", ".join(map(_quickly_written, self.columns(select)))
+        self.execute(f"{self.creation(table)} ({columns})")
+        return int(self.value(f"insert into {self.qualified(table.name)}\n{select}"))
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
         with self.registered(f"{table.name}_arrow", data) as name:
@@ -231,13 +257,26 @@ class DuckDB(Engine):
     @contextmanager
     def registered(self, name: str, data: object) -> Iterator[str]:
         """Lets SQL read a Python object, and yields the name to read it by."""
-        with _translated():
+        with translated():
             self.connection.register(name, data)
         try:
             yield self.dialect.quote(name)
         finally:
-            with _translated():
+            with translated():
                 self.connection.unregister(name)
+
+    @cached_property
+    def _binds_late(self) -> bool:
+        """Binding is half of what a view costs to make, but DuckDB 1 cannot read one unbound."""
+        version = self.value(
+            "select tags['storage_version'] from duckdb_databases() "
+            "where database_name = current_database()"
+        )
+        return not str(version).startswith(("v0.", "v1."))
+
+    def point_view(self, name: str, select: str, *, shared: bool) -> None:
+        how = " with (defer_binding)" * self._binds_late
+        self.execute(f"create or replace view {self.qualified(name)}{how} as\n{select}")
 
     def claim(self, name: str, wait: float) -> bool:
         # Other processes are kept out by the file's lock. For other threads, the name of an

@@ -28,6 +28,7 @@ class Table:
     keys: Sequence[str] = ()  # lists of columns that rows are looked up by, such as "a, b"
     shared: bool = False  # may get the schema's default grants; otherwise its owner's alone
     scratch: bool = False  # need not outlive the connection
+    bulky: bool = False  # so many rows that writing them quickly matters more than their size
 
 
 class Engine(ABC):

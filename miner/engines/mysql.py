@@ -6,14 +6,15 @@ import hashlib
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from importlib import import_module
 from typing import Any, ClassVar
 
 from miner.engines.dialect import Column, Dialect, Kind
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import Table
-from miner.errors import InputError
+from miner.errors import DatabaseError, InputError
 
 _KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
     "integer": (1, 2, 3, 8, 9, 13),
@@ -111,10 +112,18 @@ class MySQL(DriverEngine):
     def driver_in_transaction(self) -> bool:
         return bool(getattr(self.driver, "server_status", 0) & 1)
 
+    @cached_property
+    def _second(self) -> Any:
+        """A cursor on another connection, outside the caller's pool."""
+        try:
+            other = self.connection.engine.pool.recreate().connect()
+        except self._error as error:
+            raise DatabaseError(f"A run needs two connections: {error}") from None
+        self.on_close.callback(other.invalidate)
+        return other.cursor()
+
     def cancel(self) -> None:
-        with closing(self.connection.engine.pool.recreate().connect()) as other:
-            other.cursor().execute(f"kill query {self.driver.thread_id()}")
-            other.invalidate()
+        self._second.execute(f"kill query {self.driver.thread_id()}")
 
     def is_mistake(self, error: Any) -> bool:
         return error.args[0] in _MISTAKES
@@ -210,9 +219,22 @@ class MySQL(DriverEngine):
         self.execute(f"analyze table {self.qualified(table.name)}")
 
     def claim(self, name: str, wait: float) -> bool:
-        lock = "'miner " + hashlib.sha256(f"{self.schema}\0{name}".encode()).hexdigest()[:40] + "'"
-        self.undo_on_close(f"do release_lock({lock})")
-        return bool(self.value(f"select get_lock({lock}, {wait})"))
+        # The server notices a killed client only between statements. So the claim is on an idle
+        # connection, and a second lock shows which session a dead run has left working.
+        digest = hashlib.sha256(f"{self.schema}\0{name}".encode()).hexdigest()[:40]
+        claim, work = f"'miner claim {digest}'", f"'miner work {digest}'"
+
+        def beside(sql: str) -> Any:
+            return self.call(lambda: self._second.execute(sql) and self._second.fetchall()[0][0])
+
+        beside("set session wait_timeout = 2000000")
+        if not beside(f"select get_lock({claim}, {wait})"):
+            return False
+        if orphan := self.value(f"select is_used_lock({work})"):
+            with suppress(DatabaseError):  # it has ended meanwhile, or is another user's
+                self.execute(f"kill {orphan}")
+        self.undo_on_close(f"do release_lock({work})")
+        return bool(self.value(f"select get_lock({work}, {10 * wait})"))
 
     def check_privacy(self, sql: str) -> None:
         if self.schema_given:

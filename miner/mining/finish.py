@@ -16,6 +16,7 @@ def finish(work: Workspace, counters: Counters) -> None:
             counters.setm.extend_to(k)
     elif work.settings.keep == "results":
         work.create("no_lines", "store/empty", part="lines")
+    work.release()
     if not run.itemsets:
         work.note("Nothing is frequent" + _best_item(work))
     elif run.longest == 1 and not work.settings.no_rules and work.settings.max_len != 1:

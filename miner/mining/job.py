@@ -141,7 +141,6 @@ def _complete(slot: Slot, work: Workspace) -> Record:
         apriori(work, counters)
         work.stage("rules", lambda work: derive_rules(work, counters))
         work.stage("finish", lambda work: finish(work, counters))
-        work.release()
         work.progress("publish")
         contents = work.contents
         record = replace(

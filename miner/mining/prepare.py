@@ -30,7 +30,7 @@ def copy_source(work: Workspace, lines: Lines) -> None:
         source = inherit(work, source)
     if db.packs_baskets:
         source = work.sql("prepare/pack", source=source, valued=bool(settings.value))
-    work.create("lines", "prepare/store", source=source)
+    work.create("lines", "prepare/store", source=source, bulky=True)
     work.release()
 
 

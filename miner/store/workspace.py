@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from miner.engines import Engine, Row, Table
@@ -90,10 +91,11 @@ class Workspace(Tables):
         keys: Sequence[str] = (),
         shared: bool = False,
         scratch: bool = False,
+        bulky: bool = False,
         **values: Any,
     ) -> int:
         """Stores a template's rows, and says how many there were."""
-        table = self._new(part, keys, shared, scratch)
+        table = replace(self._new(part, keys, shared, scratch), bulky=bulky)
         select = self.sql(template, **values)
         # A table that stays is shown as its SELECT, so that the journal can be run as it is.
         start = f"{self.engine.creation(table)} as" if scratch else f"-- stored as {table.name}"
