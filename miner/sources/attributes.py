@@ -23,7 +23,7 @@ class Attributes(Layout):
         columns, items, ranked = {}, [], {}
         for n, field in enumerate(self.fields):
             label = f"cell{n}"
-            columns[label] = cells.spelt(dialect, field.sql, field.kind)
+            columns[label] = self.spelt(field)
             if wanted := bins.get(field):
                 columns[f"number{n}"] = self._number(field)
                 if isinstance(wanted, int):
@@ -52,7 +52,8 @@ class Attributes(Layout):
     def _number(self, field: Field) -> str:
         if field.kind in cells.NUMERIC:
             return self.dialect.real(self.dialect.exact(field.sql, field.kind))
-        return cells.number(self.dialect, f"lower(trim({self.dialect.text(field.sql)}))")
+        text = field.untrimmed or self.dialect.text(field.sql)
+        return cells.number(self.dialect, f"lower(trim({text}))")
 
     def _range(self, n: int, wanted: int | tuple[float, ...]) -> str:
         if isinstance(wanted, int):

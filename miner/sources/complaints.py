@@ -65,6 +65,8 @@ def blamed(message: str, files: Mapping[Path, str]) -> InputError | None:
     """A database's error as bad input, if it is that. `files` has the user's names for them."""
     name = next((name for path, name in files.items() if str(path) in message), None)
     reason = message.split("\n")[0][:400]
+    if files and "does not support a full read" in message:  # a row outgrew a thread's buffer
+        return too_long(name or " or ".join(list(dict.fromkeys(files.values()))[:3]))
     if name is None or re.search("No space left|Out of Memory", reason):
         bad = re.search(_BAD_VALUE, reason)
         return InputError(f"A value in the source cannot be read. {reason}") if bad else None

@@ -19,6 +19,8 @@ def delimited_rows(texts: Sequence[Text], space: Space, layout: str) -> Rows:
     ragged = (reading.layout or layout) == "baskets" and not (reading.basket or reading.item)
     if ragged:
         space.refuse(["where", "by", "separator"], "a file of baskets without --basket or --item")
+    for text in texts:
+        text.refuse_huge_rows()
     shapes = {text: (ragged_shape if ragged else table_shape)(text, reading) for text in texts}
     for shape, group in _grouped(shapes.items()).items():
         more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
@@ -53,11 +55,12 @@ def _reader(template: str, shape: Shape, texts: list[Text], space: Space, **more
 
 
 def _trimmed(value: str) -> str:
-    """Without the blanks around it. TRIM is slow, so few values get that far."""
+    """Without the blanks around it, or NULL. TRIM is slow, so few values get that far."""
     blanks = [f"chr({ord(blank)})" for blank in BLANKS]
     plain = f"{value} >= '!' and {value} < chr(160)"
     plain += "".join(f" and not suffix({value}, {blank})" for blank in blanks)
-    return f"case when {plain} then {value} else trim({value}, {' || '.join(blanks)}) end"
+    trimmed = f"nullif(trim({value}, {' || '.join(blanks)}), '')"
+    return f"case when {plain} then {value} else {trimmed} end"
 
 
 def _table(groups: dict[Shape, list[Text]], space: Space) -> Rows:
@@ -83,7 +86,10 @@ def _table(groups: dict[Shape, list[Text]], space: Space) -> Rows:
             )
         )
     relation = "(\n" + "\nunion all\n".join(selects) + "\n) as source"
-    fields = [Field(name, f"miner_field{n}", "text") for n, name in enumerate(first.names, 1)]
+    fields = [
+        Field(name, _trimmed(f"miner_field{n}"), "text", f"miner_field{n}")
+        for n, name in enumerate(first.names, 1)
+    ]
     return Rows(space.duckdb, _for_users_sql(relation, fields, space), fields)
 
 

@@ -1,8 +1,6 @@
 """Turns rows into order lines, by their layout."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from miner.engines import Engine
 from miner.errors import InputError
@@ -10,10 +8,6 @@ from miner.sources import cells
 from miner.sources.rows import Field, Rows, Space
 from miner.sources.tables import enclosed
 from miner.templates import render
-
-YES = ("1", "true", "t", "yes", "y", "x", "on")
-NO = ("0", "false", "f", "no", "n", "off", "0.0", "")
-LIKE_A_KEY = r"(?i)(|.*[_ .])(id|key)|tid|index|transaction|column1|unnamed: 0|(?-i:.*[a-z]I[dD])"
 
 
 class Layout:
@@ -40,6 +34,10 @@ class Layout:
                 "--item with --layout baskets."
             )
         return field
+
+    def spelt(self, field: Field) -> str:
+        """Its value as text, or NULL if it is blank. That of a text file is so already."""
+        return field.sql if field.untrimmed else cells.spelt(self.dialect, field.sql, field.kind)
 
     def item_fields(self) -> list[Field]:
         """The --item columns, or else all that have no other use."""
@@ -91,7 +89,7 @@ class Baskets(Layout):
         named = [self.rows.field(name) for name in self.reading.item] or self.others
         if len(named) != 1:
             self.space.refuse(["separator"], "several columns of items")
-            each = [cells.spelt(self.dialect, f.sql, f.kind) for f in self.item_fields()]
+            each = [self.spelt(field) for field in self.item_fields()]
             return self.unpacked(self.picked({"items": cells.packed(self.dialect, each)}))
         (field,) = named
         if field.kind == "list":
@@ -119,61 +117,3 @@ class Baskets(Layout):
                     "or --separator ',' if a comma does."
                 )
         return []
-
-
-class OneHot(Layout):
-    def select(self) -> str:
-        fields = self.item_fields()
-        if not self.reading.basket and not self.reading.item:
-            _refuse_key(fields)
-        names = [field.name.rstrip() for field in fields]
-        if twice := [name for name, count in Counter(names).items() if count > 1]:
-            raise InputError(f"Several columns are named {twice[0]!r}. Rename all but one.")
-        # Each cell that is not plainly "no" is its column's name, padded, and then its value.
-        width = max(map(len, names))
-        marks = [
-            self._cell(field, self.dialect.string(name.ljust(width)))
-            for field, name in zip(fields, names, strict=True)
-        ]
-        marked = self.unpacked(self.picked({"items": cells.packed(self.dialect, marks)}))
-        parts = {"name": f"rtrim(substr(item, 1, {width}))", "cell": f"substr(item, {width + 1})"}
-        return render(
-            "sources/onehot",
-            cells=self.derived(marked, parts),
-            carried=self.carried,
-            yes=self.dialect.literals(YES),
-            quantity=cells.number(self.dialect, "replace(cell, ',', '.')"),
-            fault=cells.fault(self.dialect, "name", "cell"),
-        )
-
-    def _cell(self, field: Field, name: str) -> str:
-        dialect = self.dialect
-        if field.kind == "boolean" or field.kind in cells.NUMERIC:
-            above = f"{dialect.exact(field.sql, field.kind)} > 0"
-            present = field.sql if field.kind == "boolean" else above
-            return f"case when {present} then {dialect.concat(name, dialect.string('1'))} end"
-        text = dialect.text(field.sql, field.kind)
-        word = f"lower(trim({text}))"
-        return (
-            f"case when {text} = '0' then null when {word} not in ({dialect.literals(NO)}) "
-            f"then {dialect.concat(name, word)} end"
-        )
-
-    def review(self, target: Engine, counts: str) -> list[str]:
-        self.refuse_faults(
-            target,
-            counts,
-            "yes, no or a quantity. Pass a key as --basket, name the columns of items with "
-            "--item, or use --layout attributes.",
-        )
-        return []
-
-
-def _refuse_key(fields: Sequence[Field]) -> None:
-    """A column of row numbers would pass for quantities, and be an item in every basket."""
-    for field in fields:
-        if field.kind != "boolean" and re.fullmatch(LIKE_A_KEY, field.name):
-            raise InputError(
-                f"The column {field.name!r} looks like a key. Pass it as --basket, or name the "
-                "columns of items with --item."
-            )

@@ -12,7 +12,8 @@ from miner.sources.attributes import Attributes
 from miner.sources.command import command
 from miner.sources.complaints import blamed
 from miner.sources.files import FILE_OPTIONS, file_rows
-from miner.sources.layouts import Baskets, Layout, OneHot
+from miner.sources.layouts import Baskets, Layout
+from miner.sources.onehot import OneHot
 from miner.sources.origin import STANDARD_INPUT, identify, is_select
 from miner.sources.rows import Rows, Space
 from miner.sources.tables import query_rows, select_rows, table_rows

@@ -6,7 +6,7 @@ from typing import Any
 
 from miner.engines.duckdb import DuckDB
 from miner.errors import InputError
-from miner.sources.layouts import LIKE_A_KEY, NO, YES
+from miner.sources.onehot import LIKE_A_KEY, NO, YES
 from miner.sources.rows import Rows, copy_as_text
 from miner.templates import render
 

@@ -21,6 +21,7 @@ class Field:
     name: str  # as the user knows it
     sql: str  # its value, in a SELECT from the rows
     kind: Kind
+    untrimmed: str | None = None  # shorter SQL, for a step that trims the value itself
 
 
 @dataclass(frozen=True)

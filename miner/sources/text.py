@@ -39,20 +39,26 @@ class Text:
             file.seek(max(self.path.stat().st_size - 4096, 0))
             return file.read().decode(errors="replace").rstrip().rpartition("\n")[2]
 
+    def refuse_huge_rows(self) -> None:
+        """DuckDB refuses a long row, but drops a last one that is longer than its buffer."""
+        with self.path.open("rb") as file:
+            for start in range(0, self.path.stat().st_size, LONGEST_ROW):
+                file.seek(start)
+                if len(file.readline(LONGEST_ROW + 1)) > LONGEST_ROW:
+                    raise too_long(self.name)
+
     def head(self) -> list[str]:
         """The first lines, from which the delimiter and the header are told."""
         with readable(self.name), self.open() as file:
             lines = io.StringIO(file.read(_BLOCK // 16) + file.readline(LONGEST_ROW)).readlines()
             lines += [file.readline(LONGEST_ROW) for _ in range(5 - len(lines))]
-        if any(len(line) >= LONGEST_ROW for line in lines):
-            raise too_long(self.name)
         if "".join(lines).count("\0") * 10 > sum(map(len, lines)):
             raise not_decoded(self.name)
         return [line for line in lines if line]
 
 
 def shown(path: Path) -> str:
-    return "standard input" if path == STANDARD_INPUT else path.name
+    return "standard input" if path == STANDARD_INPUT else path.name if path.suffix else str(path)
 
 
 def plain_bytes(path: Path, space: Space) -> Path:

@@ -1,8 +1,8 @@
--- A row of a delimited file, as text without the spaces around it. A blank row is none.
+-- A row of a delimited file, as text. A blank row is none.
 {# Nothing is sniffed or padded: that would merge 007 with 7, or lose rows after a stray quote. #}
 select
 {% for n in order %}
-    nullif({{ trimmed("field" ~ n) }}, '') as miner_field{{ loop.index }}{{ "," if not loop.last }}
+    field{{ n }} as miner_field{{ loop.index }}{{ "," if not loop.last }}
 {% endfor %}
 from read_csv(
     {{ files }},

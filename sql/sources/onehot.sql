@@ -2,7 +2,7 @@
 select
     {{ carried | join(", ") }},
     case
-        when cell is null or cell = '' then null
+        when cell is null or cell in ({{ no }}) then null
         when cell in ({{ yes }}) then name
         else case sign({{ quantity }})
             when 1 then name

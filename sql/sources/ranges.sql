@@ -1,9 +1,10 @@
 -- A row of the source, with the least and the greatest number of the range that it falls in.
 -- The ranges of a column hold about as many rows each, and equal numbers share one.
+{# FIRST_VALUE, since MIN over a window takes quadratic time on some engines. #}
 select
 {% for n in ranges %}
-    min(number{{ n }}) over (partition by range{{ n }}) as low{{ n }},
-    max(number{{ n }}) over (partition by range{{ n }}) as high{{ n }},
+    first_value(number{{ n }}) over (partition by range{{ n }} order by number{{ n }}) as low{{ n }},
+    first_value(number{{ n }}) over (partition by range{{ n }} order by number{{ n }} desc) as high{{ n }},
 {% endfor %}
     ranked.*
 from (

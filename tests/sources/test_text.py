@@ -148,6 +148,7 @@ def test_an_ambiguous_file_names_the_option(content, options, cause, settled, ba
         (b"a,b\n" * 30_000 + b"caf\xe9\n", RAGGED, "--encoding"),
         (FAR + "1," + "x" * 2_100_000 + "\n", LINES, "longer than 2,000,000 bytes"),
         ("x," * 1_100_000, RAGGED, "longer than 2,000,000 bytes"),
+        ("a,b\n" * 30_000 + "x" * 40_000_000, RAGGED, "longer than 2,000,000 bytes"),
         (bytes(range(256)), LINES, "--input-format"),
         ("", LINES, "empty"),
         ("\n \n", LINES, "empty"),
@@ -165,6 +166,12 @@ def test_an_ambiguous_file_names_the_option(content, options, cause, settled, ba
 )
 def test_a_bad_file_names_the_cause(content, options, cause):
     assert cause in refusal(saved(content), **options)
+
+
+def test_a_onehot_file_of_thousands_of_columns():
+    names = [f"c{n:04}" for n in range(2000)]
+    rows = [names, ["0"] * 1999 + [" Yes"], ["no"] * 2000]
+    assert read(saved("\n".join(map(",".join, rows))), layout="onehot") == [[], ["c1999"]]
 
 
 def test_an_archive_of_several_files_is_refused():
