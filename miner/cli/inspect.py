@@ -12,7 +12,7 @@ import miner
 from miner.cli import flags
 from miner.cli.show import RULE_COLUMNS, show, table
 from miner.cli.terminal import say, tell
-from miner.errors import InputError, suggest
+from miner.errors import InputError
 from miner.listings.filters import ItemsetFilter, RelatedFilter, RuleFilter
 from miner.settings.values import count
 
@@ -29,13 +29,6 @@ def opened(options: dict[str, Any]) -> Run:
     if name is None:
         tell(f"Showing the latest run, {run.name}.")
     return run
-
-
-def _note_unknown(run: Run, *items: str) -> None:
-    known = run.known_items() if items else set()
-    for item in items:
-        if item not in known:
-            tell(f"The run has no item {item!r}.{suggest(item, known)}")
 
 
 def _rows(filters: dict[str, Any]) -> int | None:
@@ -77,7 +70,6 @@ def itemsets(format: str | None, output: Path | None, **options: Any) -> None:
     """Print the frequent itemsets."""
     run = opened(options)
     listing = run.itemsets(**options)
-    _note_unknown(run, *options["containing"])
     columns = ["segment", "items", "size", "support_count", "support"]
     show(listing, format, output, columns, _rows(options))
 
@@ -90,7 +82,6 @@ def rules(format: str | None, output: Path | None, **options: Any) -> None:
     """Print the rules."""
     run = opened(options)
     listing = run.rules(**options)
-    _note_unknown(run, *options["containing"], *options["antecedent"], *options["consequent"])
     show(listing, format, output, [*RULE_COLUMNS, options["sort"] or "lift"], _rows(options))
 
 
@@ -103,7 +94,6 @@ def related(item: str | None, format: str | None, output: Path | None, **options
     """Print the items most often bought with each item."""
     run = opened(options)
     listing = run.related(item, **options)
-    _note_unknown(run, *([] if item is None else [item]))
     labelled = "labels" in run.record.contents.tables
     names = ["label", "related_label"] if labelled else ["item", "related_item"]
     columns = ["segment", *names, "rank", "support_count", "confidence", "lift"]

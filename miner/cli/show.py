@@ -48,6 +48,8 @@ def show(
     columns: Sequence[str] | None = None,
     rows: int | None = None,
 ) -> None:
+    for note in listing.notes():
+        tell(note)
     if format is None:
         suffix = output.suffix.lower()[1:] if output else ""
         format = suffix if suffix in ("csv", "json", "parquet") else "table"

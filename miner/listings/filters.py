@@ -21,6 +21,11 @@ class Filter(Options):
     )
     limit: int | None = option(count, "N", "At most this many rows.")
 
+    @property
+    def compares_rows(self) -> bool:
+        """Whether counting the rows takes as long as finding the first of them."""
+        return True
+
 
 @dataclass(frozen=True)
 class SetFilter(Filter):
@@ -29,6 +34,10 @@ class SetFilter(Filter):
     )
     size: int | None = option(count, "N", "Only those of this many items.")
     limit_per_segment: int | None = option(count, "N", "At most this many rows of each segment.")
+
+    @property
+    def compares_rows(self) -> bool:
+        return bool(self.limit_per_segment)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,10 @@ class RuleFilter(SetFilter):
         f"Best first by one of: {', '.join(MEASURES)}. The default is confidence.",
         "confidence",
     )
+
+    @property
+    def compares_rows(self) -> bool:
+        return super().compares_rows or self.non_redundant or self.one_per_itemset
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ class Listing:
         with self._database.connect() as engine:
             yield from self._read(engine)
 
+    def notes(self) -> list[str]:
+        """Why the filters may find less than expected, such as an item that is misspelt."""
+        return []
+
     def files(self) -> list[Path]:
         """What an export must not overwrite: the database, and the sources of its runs."""
         with self._database.connect() as engine:
@@ -70,34 +74,26 @@ class Listing:
         return pa.Table.from_batches(list(self.batches()))
 
     def to_pandas(self) -> pd.DataFrame:
-        _require("pandas")
+        require("pandas")
         return self.to_arrow().to_pandas()
 
     def to_polars(self) -> pl.DataFrame:
-        _require("polars")
+        require("polars")
         import polars as pl
 
         return pl.DataFrame(self.to_arrow())
 
     def to_mlxtend(self) -> pd.DataFrame:
         """Itemsets or rules, with the columns and frozensets of mlxtend's frames."""
-        frame = self.to_pandas()
-        names = {"items": "itemsets", "antecedent": "antecedents", "consequent": "consequents"}
-        if names.keys().isdisjoint(frame.columns):
-            raise InputError("Only itemsets and rules have a form in mlxtend.")
-        for column in names.keys() & set(frame.columns):
-            frame[column] = [frozenset(items.tolist()) for items in frame[column]]
-        frame = frame.rename(columns=names | {"zhang": "zhangs_metric"})
-        if "itemsets" in frame:
-            return frame[["support", "itemsets"]]
-        for side in ("antecedent", "consequent"):
-            frame[f"{side} support"] = frame[f"{side}_count"] / frame["baskets"]
-        columns = ["antecedents", "consequents", "antecedent support", "consequent support"]
-        columns += ["support", "confidence", "lift", "leverage", "conviction", "zhangs_metric"]
-        return frame[[*columns, "jaccard", "certainty", "kulczynski"]]
+        raise InputError("Only itemsets and rules have a form in mlxtend.")
 
     def __repr__(self) -> str:
         return f"<Listing: {' '.join(self.sql.split())}>"
+
+    def _repr_html_(self) -> str:
+        from miner.analysis.notebook import listing_html
+
+        return listing_html(self)
 
 
 class Query(Listing):
@@ -109,7 +105,7 @@ class Query(Listing):
             yield from engine.batches(self.sql)
 
 
-def _require(library: str) -> None:
+def require(library: str) -> None:
     from importlib.util import find_spec
 
     if not find_spec(library):

@@ -7,32 +7,46 @@ import pyarrow as pa
 
 from miner.store.views import Views
 
-_INTEGERS = ("_id", "_count", "size", "baskets", "items", "antecedent", "consequent")
+_INTEGERS = ("_id", "_count", "size", "baskets", "rank", "items", "antecedent", "consequent")
 
 
 def schema_of(columns: Sequence[str]) -> pa.Schema:
-    """The types of a listing of itemsets or rules, whichever engine it comes from."""
+    """The types of a listing, whichever engine it comes from. Items are still ids here."""
 
     def kind(name: str) -> pa.DataType:
-        if name == "segment":
+        if name.endswith(("segment", "label")):
             return pa.string()
         return pa.int64() if name.endswith(_INTEGERS) else pa.float64()
 
     return pa.schema((name, kind(name)) for name in columns)
 
 
+def typed(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Gives the usual types to rows that hold items in their own."""
+    fields = [
+        usual if not own.name.endswith("item") else own.with_type(_item_type(own.type))
+        for own, usual in zip(batch.schema, schema_of(batch.schema.names), strict=True)
+    ]
+    return batch.cast(pa.schema(fields))
+
+
+def _item_type(found: pa.DataType) -> pa.DataType:
+    """A driver tells no type where there are no rows."""
+    return pa.string() if found == pa.null() else found
+
+
 class Speller:
-    def __init__(self, views: Views, ids: list[int] | None) -> None:
-        """For these itemsets, or for all."""
+    def __init__(self, views: Views, ids: list[int] | None, *, apart: bool = False) -> None:
+        """For these itemsets, or for all. `apart` adds the item to a label that several share."""
         engine, longest = views.engine, views.contents.longest
-        known = engine.arrow(views.sql("listings/spelling_items"))
+        known = engine.arrow(views.sql("listings/spelling_items", apart=apart))
         found, *columns = engine.integers(views.sql("listings/spelling_sets", ids=ids), longest + 1)
         order = np.argsort(found)
         members = np.stack(columns, axis=1)[order]
         places = np.searchsorted(np.array(known["item_id"].to_pylist()), members[members > 0])
         starts = np.concatenate([[0], np.cumsum((members > 0).sum(axis=1))]).astype(np.int32)
         items = known["item"].combine_chunks()
-        items = items.cast(pa.string()) if items.type == pa.null() else items
+        items = items.cast(_item_type(items.type))
         self._ids = found[order]
         self._lists = pa.ListArray.from_arrays(starts, items.take(places))
 

@@ -1,4 +1,5 @@
 {% from "listings/macros.sql" import holding, in_segments, firsts, ordered with context %}
+-- A row: a frequent itemset that passes the filters.
 {% set order = wanted.sort ~ " desc, support_count desc, itemset_id" %}
 {% set rows %}
 select *

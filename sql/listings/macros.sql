@@ -1,3 +1,5 @@
+{# The parts that listings share. `wanted` holds the filters, and `view` names a view. #}
+
 {# An item is named by its value, or by its label. #}
 {% macro named(item, prefix="") -%}
 ({{ db.text(prefix ~ "item", run.item_kind) }} = {{ db.string(item) }}
@@ -22,7 +24,7 @@
 select * from (
 select listed.*, row_number() over (partition by {{ group }} order by {{ order }}) as place_in_{{ group }}
 from (
-{{ rows }}
+{{ rows | trim }}
 ) as listed
 ) as ranked
 where place_in_{{ group }} <= {{ most | int }}
@@ -31,9 +33,32 @@ where place_in_{{ group }} <= {{ most | int }}
 {% endif %}
 {%- endmacro %}
 
-{# Without columns, the rows are only to be counted. #}
+{# The rows whose score is as high as the `most`-th of their group's. Finding these by one number
+   spares `firsts` a sort of every row. #}
+{% macro contenders(rows, group, score, most) -%}
+select listed.*
+from (
+{{ rows | trim }}
+) as listed
+join (
+{% if most == 1 %}
+select {{ group }} as grouped, max({{ score }}) as lowest from (
+{{ rows | trim }}
+) as listed
+group by {{ group }}
+{% else %}
+select grouped, min(score) as lowest from (
+{{ firsts("select %s as grouped, %s as score from (\n%s\n) as listed" % (group, score, rows | trim), "grouped", "score desc", most) | trim }}
+) as best
+group by grouped
+{% endif %}
+) as bar on bar.grouped = {{ group }} and {{ score }} >= bar.lowest
+{%- endmacro %}
+
+{# Without columns, the rows are only to be counted. `counted` adds their number to each. #}
 {% macro ordered(rows, order) -%}
 select {{ columns | map("quoted", db) | join(", ") if columns else "1 as one" }}
+{{- ", count(*) over () as total_count" if counted }}
 from (
 {{ rows | trim }}
 ) as listed

@@ -1,4 +1,5 @@
 {% from "listings/macros.sql" import named, in_segments, ordered with context %}
+-- A row: an item and one of its top partners.
 {% set rows %}
 select *
 from {{ view("related") }} as r

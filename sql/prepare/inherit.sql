@@ -5,5 +5,8 @@ select {{ others }}, {{ item }} as item
 from {{ table("own_lines") }} as line
 union all
 select {{ others }}, a.ancestor
-from (select * from {{ table("own_lines") }} where not {% include "prepare/excluded.sql" +%}) as line
+from (
+    select * from {{ table("own_lines") }}
+    where basket is not null and not {% include "prepare/excluded.sql" +%}
+) as line
 join {{ table("ancestors") }} as a on a.item = {{ item }}
