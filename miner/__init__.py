@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from miner.errors import DatabaseError, InputError, Interrupted, LimitError, MinerError
 
 if TYPE_CHECKING:
-    from miner.api import drop, mine, open_run, query, resume, runs
+    from miner.analysis.profile import profile
+    from miner.api import diff, drop, mine, open_run, query, resume, runs
     from miner.listings.listing import Listing
     from miner.run import Run
     from miner.shop import demo
@@ -21,16 +22,24 @@ __all__ = [
     "MinerError",
     "Run",
     "demo",
+    "diff",
     "drop",
     "generate",
     "mine",
     "open_run",
+    "profile",
     "query",
     "resume",
     "runs",
 ]
 
-_HOMES = {"Listing": "listings.listing", "Run": "run", "demo": "shop", "generate": "synthetic"}
+_HOMES = {
+    "Listing": "listings.listing",
+    "Run": "run",
+    "demo": "shop",
+    "generate": "synthetic",
+    "profile": "analysis.profile",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,17 +1,32 @@
 """A stored run, as Python sees it."""
 
-from fractions import Fraction
-from typing import Any
+from __future__ import annotations
 
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from miner.analysis.options import Advice, Check, Comparison, Question
+from miner.analysis.stored import segments_of
 from miner.engines import Database
 from miner.errors import InputError
 from miner.listings.filters import LOWEST_FIRST, ItemsetFilter, RelatedFilter, RuleFilter
 from miner.listings.listing import Listing
 from miner.listings.stored import ViewListing, reading
+from miner.settings.options import flag
 from miner.settings.values import comparable, text
 from miner.store.catalogue import Record
 from miner.store.journal import Journal
 from miner.store.views import View, Views, views_of
+
+if TYPE_CHECKING:  # each is imported when it is used, since NumPy and Arrow are slow to load
+    from miner.analysis.explanation import Explanation
+    from miner.analysis.findings import Findings
+    from miner.analysis.recommend import Recommender
 
 _FILLED_BY = {"p_value": "--alpha"} | dict.fromkeys(
     ("antecedent_value", "consequent_value", "excess_value"), "--value"
@@ -35,6 +50,12 @@ class Run:
             f"<Run {self.name!r}: {self.baskets:,} baskets, {contents.itemsets:,} itemsets, "
             f"{contents.rules:,} rules>"
         )
+
+    def _repr_html_(self) -> str:
+        from miner.analysis.notebook import run_html
+
+        best = self.rules(sort="lift", one_per_itemset=True, limit=10)
+        return run_html(repr(self)[1:-1], self.passes(), best)
 
     @property
     def views(self) -> list[str]:
@@ -110,3 +131,98 @@ class Run:
         """Each step's SQL, as it ran."""
         with reading(self.database, self.record) as engine:
             return "\n".join(map(str, Journal(engine, self.record).steps()))
+
+    # Analysis
+
+    @contextmanager
+    def _opened(self) -> Iterator[Views]:
+        with reading(self.database, self.record) as engine:
+            yield Views(engine, self.record)
+
+    @contextmanager
+    def _opened_to_write(self) -> Iterator[Views]:
+        with self._opened() as views:
+            segments_of(views)  # fails clearly if the run has gone
+        with self.database.connect(write=True) as engine:
+            engine.prepare_to_write()
+            yield Views(engine, self.record)
+
+    def explain(self, items: object, **options: Any) -> Explanation:
+        """Why an itemset is in the result or is not; with `then`, a rule. Also: `segment`."""
+        from miner.analysis.explain import explain
+
+        question = Question.of(options | {"items": _listed(items)})
+        with self._opened() as views:
+            return explain(views, question)
+
+    @cached_property
+    def _recommender(self) -> Recommender:
+        from miner.analysis.recommend import Recommender
+
+        with self._opened() as views:
+            return Recommender(self.database, views)
+
+    def recommend(
+        self,
+        items: object = None,
+        *,
+        baskets: object = None,
+        into: str | None = None,
+        segment: object = None,
+        top: int | None = None,
+        **options: Any,
+    ) -> Listing:
+        """The items that the rules suggest for one basket, best first.
+
+        With `baskets` and `into`, it scores a whole source inside the database and stores the
+        result. The other options then say how to read it, where the run's own do not fit.
+        """
+        wanted = Advice.of({"items": _listed(items), "segment": segment, "top": top})
+        options = {name: value for name, value in options.items() if value not in (None, ())}
+        many = baskets is not None or "query" in options
+        if many != (into is not None) or many == (items is not None):
+            raise InputError("Give the items of one basket, or both --baskets and --into.")
+        if into is None:
+            for name in options:
+                raise InputError(f"{flag(name)} is not an option for one basket.")
+            return self._recommender.recommend(wanted)
+        from miner.analysis.score import score
+
+        with self._opened_to_write() as views:
+            return Listing(self.database, score(views, baskets, into, wanted, options))
+
+    def validate(
+        self,
+        source: object = None,
+        *,
+        verdict: object = None,
+        limit: int | None = None,
+        **options: Any,
+    ) -> Findings:
+        """Each rule, recounted on other baskets. Options such as `where` replace the run's own."""
+        from miner.analysis.validate import validate
+
+        wanted = Check.of({"verdict": verdict, "limit": limit})
+        with self._opened_to_write() as views:
+            return validate(self.database, views, source, wanted, options)
+
+    def diff(self, new: Run, **options: Any) -> Findings:
+        """What has changed from this run to another, which may be in another database."""
+        from miner.analysis.diff import diff
+
+        old = self.database, self.record
+        return diff(old, (new.database, new.record), Comparison.of(options))
+
+    def report(self, path: str | os.PathLike[str]) -> Path:
+        """Writes one HTML page that needs no other file and no network."""
+        from miner.analysis.report import report
+        from miner.export_file import replacing
+
+        with replacing(Path(path), self.passes().files()) as file, self._opened() as views:
+            file.write(report(views).encode())
+        return Path(path)
+
+
+def _listed(items: object) -> object:
+    """Any collection, such as a column of a frame, as a list. One item stays as it is."""
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else items

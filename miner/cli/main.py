@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from miner.cli import generate, inspect, manage, mine
+from miner.cli import analyse, generate, inspect, manage, mine, profile
 from miner.cli.terminal import tell
 from miner.errors import Interrupted, MinerError
 
@@ -20,7 +20,7 @@ def commands() -> None:
     """
 
 
-for module in (mine, inspect, manage, generate):
+for module in (mine, inspect, analyse, manage, profile, generate):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             commands.add_command(command)
