@@ -1,6 +1,6 @@
 """The functions behind `import miner`. The command line is a thin layer over these."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from miner.engines import Database, Engine
 from miner.errors import InputError, suggest
@@ -15,6 +15,9 @@ from miner.settings.values import run_name
 from miner.sources import identify
 from miner.store.catalogue import RUN_COLUMNS, RUNS, Catalogue, Record
 from miner.store.slot import Slot
+
+if TYPE_CHECKING:
+    from miner.analysis.findings import Findings
 
 
 def mine(
@@ -93,6 +96,30 @@ def runs(db: Any, *, schema: str | None = None) -> Listing:
         return Listing(
             database, f"select * from {engine.qualified(RUNS)} order by started_at desc, name"
         )
+
+
+def diff(
+    old: Run | str,
+    new: Run | str,
+    *,
+    db: Any = None,
+    name: str | None = None,
+    schema: str | None = None,
+    **options: Any,
+) -> "Findings":
+    """The rules that are new, gone, stronger or weaker, from one run or segment to another.
+
+    `old` and `new` are runs, or names of runs in `db`; with `name`, segments of that run.
+    """
+    if db is None and not (isinstance(old, Run) and isinstance(new, Run)):
+        raise InputError("To compare runs by their names, pass db=.")
+    if name is not None:
+        run = open_run(db, name, schema=schema)
+        return run.diff(run, **options | {"old_segment": old, "new_segment": new})
+    old, new = (
+        r if isinstance(r, Run) else open_run(db, str(r), schema=schema) for r in (old, new)
+    )
+    return old.diff(new, **options)
 
 
 def query(sql: str, db: Any = None) -> Listing:

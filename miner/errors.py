@@ -42,6 +42,7 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     >>> suggest("ordr_id", ["Order_ID", "sku"])
     " Did you mean 'Order_ID'?"
     """
-    spelling = {name.lower(): name for name in known}
+    spelling = {name.lower(): name for name in sorted(known)}
     near = get_close_matches(wrong.lower(), spelling, n=1)
+    near = near or sorted((n for n in spelling if len(wrong) > 2 and wrong.lower() in n), key=len)
     return f" Did you mean {spelling[near[0]]!r}?" if near else ""

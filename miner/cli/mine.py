@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import shutil
 import textwrap
 from dataclasses import astuple, fields
 from typing import TYPE_CHECKING, Any
@@ -83,9 +84,10 @@ def summarise(run: Run) -> None:
         say("\nThe best rules by lift, one for each itemset:\n")
         table(run.rules(sort="lift", one_per_itemset=True, limit=10), RULE_COLUMNS, counted=False)
     say("\nViews to query:")
+    width = min(96, shutil.get_terminal_size().columns)
     names = (name.rstrip("0123456789") + "<k>" * name[-1].isdigit() for name in run.views)
     say(
         textwrap.fill(
-            ", ".join(dict.fromkeys(names)), 96, initial_indent="  ", subsequent_indent="  "
+            ", ".join(dict.fromkeys(names)), width, initial_indent="  ", subsequent_indent="  "
         )
     )

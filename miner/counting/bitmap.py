@@ -24,7 +24,7 @@ class Bitmap(SqlCounter):
             return
         if not work.has("projected"):
             self._store_masks(2)
-            self.store_frequent_lines()
+            self.prepare_pairs()
             self._store("projected", "project", ["anchor"])
         self._store_masks(k)
         work.create(

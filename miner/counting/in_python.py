@@ -85,7 +85,9 @@ class PythonCounter(Counter):
             return pa.Array.from_buffers(pa.int32(), len(column), [None, data])
 
         table = pa.Table.from_arrays(list(map(arrow, columns.values())), names=list(columns))
-        self.work.load(f"counts{k}", table.to_reader(1 << 17), keys=keys, shared=k > 1)
+        self.work.load(
+            f"counts{k}", table.to_reader(1 << 17), keys=keys, shared=k > 1, bulky=k == 2
+        )
 
 
 @compiled

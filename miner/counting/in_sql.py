@@ -17,17 +17,23 @@ class SqlCounter(Counter):
         self.store_rows("r1", "count/r1", ["basket_id, item_id"])
 
     def store_frequent_lines(self) -> None:
-        if not self.work.has("frequent_lines"):
+        self.store_lines()
+        self.store_rows("frequent_lines", "count/frequent_lines", ["basket_id, item_id"])
+
+    def prepare_pairs(self) -> None:
+        """Stores what `count/basket_pairs` reads."""
+        if self.work.engine.dialect.quick_lists:
             self.store_lines()
-            self.store_rows("frequent_lines", "count/frequent_lines", ["basket_id, item_id"])
-            self.work.release("r1")
+            self.store_rows("frequent_lists", "count/frequent_lists", [])
+        else:
+            self.store_frequent_lines()
 
     def count_items(self) -> None:
         self.store_lines()
         self.work.create("counts1", "count/items", keys=COUNT_KEYS)
 
     def count_pairs(self, room: int) -> int:
-        self.store_frequent_lines()
+        self.prepare_pairs()
         if self.work.contents.joins > room:
             self._check_pairs(room)
         return self.work.create("counts2", "count/pairs", keys=PAIR_KEYS, shared=True)

@@ -11,7 +11,7 @@ from miner.store.workspace import Workspace
 
 WIDEST_LOOKUP = 1 << 24  # of integer items, from the least to the greatest
 BLOCK_ITEMS = 1 << 17  # small enough that a block's bitsets stay in the cache
-_LINE = pa.schema([("basket_id", pa.int64()), ("item_id", pa.int64())])
+_LINE = pa.schema([("basket", pa.int64()), ("item", pa.int64())])
 
 
 class OutOfOrder(Exception):
@@ -29,48 +29,49 @@ def integers(work: Workspace, template: str, width: int, **values: object) -> li
 def lookup(work: Workspace) -> tuple[int, Array] | None:
     """(least, ids) with an item's id at `ids[item - least]`, if the lines can be read as stored."""
     run = work.contents
-    keyed = work.engine.dialect.packs_baskets or run.basket_kind == "integer"
-    if run.segmented or run.item_kind != "integer" or not keyed or not run.line_count:
+    plain = run.item_kind == run.basket_kind == "integer" and not run.segmented
+    # Without lists, a driver takes longer over a row for each line than the engine over grouping.
+    if not (plain and run.line_count and work.engine.dialect.has_lists):
         return None
     items, ids = work.engine.integers(work.sql("count/feed/codes"), 2)
-    least = int(items.min()) - 1
-    if int(items.max()) - least > WIDEST_LOOKUP or least <= -(2**63):
+    least = int(items.min()) - 1  # stands for a missing item, so it must fit the items' type
+    if int(items.max()) - least > WIDEST_LOOKUP or -least - 1 in (2**15, 2**31, 2**63):
         return None
     table = np.zeros(int(items.max()) - least + 1, np.int32)
     table[items.astype(np.int64) - least] = ids
     return least, table
 
 
-def as_stored(work: Workspace, least: int) -> Iterator[tuple[Array, Array]]:
-    """(starts, items) with the user's own integers. Raises OutOfOrder if that cannot work."""
-    return _read(work, "count/feed/as_stored", work.engine.dialect.packs_baskets, missing=least)
-
-
-def grouped(work: Workspace) -> Iterator[tuple[Array, Array]]:
-    """(starts, item ids), after the database has brought each basket's lines together."""
-    return _read(work, "count/feed/grouped", work.engine.dialect.has_lists)
-
-
-def _read(work: Workspace, template: str, lists: bool, **values: int) -> Iterator[Block]:
-    sql = work.sql(template, **values)
-    with work.step(template, f"{sql};"):
-        if lists:
-            with closing(work.engine.lists(sql)) as arrays:
-                yield from _from_lists(arrays)
-        else:
-            with closing(work.engine.batches(sql, _LINE)) as batches:
+def as_stored(work: Workspace, least: int) -> Iterator[Block]:
+    """Baskets of the user's own integers. Raises OutOfOrder if they cannot be read so."""
+    engine, sql = work.engine, work.sql("count/feed/as_stored", missing=least)
+    with work.step("count/feed/as_stored", f"{sql};"):
+        if not engine.dialect.packs_lines:
+            with closing(engine.batches(sql, _LINE)) as batches:
                 yield from _from_lines(batches)
+            return
+        with closing(engine.lists(sql, "baskets", "items")) as chunks:
+            for keys, items in chunks:
+                arrays = map(as_numpy, (keys.offsets, keys.values, items.values))
+                yield from _in_blocks(*_group_chunks(*arrays))
 
 
-def _from_lists(arrays: Iterable[pa.ListArray]) -> Iterator[Block]:
-    for array in arrays:
-        starts, items = as_numpy(array.offsets), as_numpy(array.values)
-        cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_ITEMS)[1:])
-        for first, last in zip([0, *cuts], [*cuts, len(array)], strict=True):
-            part = starts[first : last + 1]
-            yield Block(
-                (part - part[0]).astype(np.int32), items[part[0] : part[-1]].astype(np.int64)
-            )
+def grouped(work: Workspace) -> Iterator[Block]:
+    """Baskets of item ids, which the database has put together."""
+    sql = work.sql("count/feed/grouped")
+    with (
+        work.step("count/feed/grouped", f"{sql};"),
+        closing(work.engine.lists(sql, "items")) as rows,
+    ):
+        for (baskets,) in rows:
+            yield from _in_blocks(as_numpy(baskets.offsets), as_numpy(baskets.values))
+
+
+def _in_blocks(starts: Array, items: Array) -> Iterator[Block]:
+    cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_ITEMS)[1:])
+    for first, last in zip([0, *cuts], [*cuts, len(starts) - 1], strict=True):
+        part = starts[first : last + 1]
+        yield Block((part - part[0]).astype(np.int32), items[part[0] : part[-1]].astype(np.int64))
 
 
 def _from_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[Block]:
@@ -104,3 +105,16 @@ def _rises(keys: Array, before: int) -> Array | None:
         falls |= keys[n] < before
         before = keys[n]
     return None if falls else cuts[:count]
+
+
+@compiled
+def _group_chunks(chunks: Array, keys: Array, items: Array) -> tuple[Array, Array]:
+    """(starts, items). A chunk has all the lines of its baskets, but perhaps in no order."""
+    keys, items = keys.copy(), items.copy()
+    for chunk in range(len(chunks) - 1):
+        part = slice(chunks[chunk], chunks[chunk + 1])
+        if (keys[part][1:] < keys[part][:-1]).any():
+            order = np.argsort(keys[part])
+            keys[part], items[part] = keys[part][order], items[part][order]
+    changes = np.flatnonzero(keys[1:] != keys[:-1]) + 1
+    return np.concatenate((np.array([0]), changes, np.array([len(keys)]))), items

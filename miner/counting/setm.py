@@ -13,6 +13,7 @@ class Setm(SqlCounter):
 
     def extend_to(self, k: int) -> None:
         """Stores R(k), from the last one that is there."""
+        self.prepare_pairs()
         self.store_frequent_lines()
         if k > 1 and not self.work.has(f"r{k}"):
             self.extend_to(k - 1)

@@ -1,10 +1,14 @@
 """Between a driver's rows and Arrow."""
 
+import io
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from miner.engines.engine import Row
 
@@ -31,6 +35,26 @@ def _inferred(values: list[Any]) -> pa.Array:
     except (pa.ArrowException, OverflowError, TypeError):
         pass
     return pa.array([None if value is None else str(value) for value in values], pa.string())
+
+
+def split_integers(texts: Sequence[str | bytes]) -> pa.ListArray:
+    return pc.split_pattern(pa.array(texts, pa.string()), ",").cast(pa.list_(pa.int64()))
+
+
+def sent_arrays(arrays: Sequence[bytes]) -> pa.ListArray:
+    """PostgreSQL's binary arrays of integers: 20 bytes, then each element's length and value."""
+    length = int.from_bytes(arrays[0][20:24])
+    element = np.dtype([("length", ">i4"), ("value", f">i{length}")])
+    ends = np.cumsum([0, *(len(array) - 20 for array in arrays)]) // element.itemsize
+    values = np.frombuffer(b"".join(memoryview(array)[20:] for array in arrays), element)["value"]
+    return pa.ListArray.from_arrays(ends.astype(np.int32), values.astype(np.int64))
+
+
+def values_list(batch: pa.RecordBatch) -> str:
+    """Integers as the rows of an INSERT. A driver would take ten times as long to spell them."""
+    sink = io.BytesIO()
+    pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
+    return "(" + sink.getvalue().decode().strip().replace("\n", "),(") + ")"
 
 
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:

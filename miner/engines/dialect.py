@@ -27,11 +27,17 @@ class Dialect:
     exact_collation = '"C"'
     infinity = "cast('Infinity' as double precision)"
 
+    join_in_order = "join"
+    """An inner join that looks its right side up by an index, where a planner needs telling."""
+
     has_lists = False
     """Whether `array_agg` and `unnest` are there."""
 
-    packs_baskets = False
-    """Whether a row costs so much that the copy of the source should be a row per basket."""
+    quick_lists = False
+    """Whether unnesting is quicker than a join, and there are `sorted_list` and `sorted_set`."""
+
+    packs_lines = False
+    """Whether a row costs so much that the copy of the source should hold its lines in arrays."""
 
     def quote(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -78,13 +84,17 @@ class Dialect:
         """A word with one bit set. Bit 63 would be the sign."""
         return f"({self.bigint('1')} << {self.integer(position)})"
 
+    def union_of_bits(self, word: str) -> str:
+        """An aggregate, over words that share no bit."""
+        return self.bigint(f"bit_or({word})")
+
     def bounded(self, value: str, below: int) -> str:
         """An integer from 0 to below a bound, which is passed on to a planner that can use it."""
         return value
 
-    def sorted_set(self, value: str) -> str:
-        """An aggregate, where there are lists: the distinct values, in order."""
-        return f"array_agg(distinct {value} order by {value})"
+    def gather(self, value: str) -> str:
+        """An aggregate: integers in the form that `Engine.lists` reads."""
+        return f"array_agg({value})" if self.has_lists else f"group_concat({value})"
 
     def least(self, *values: str) -> str:
         return f"least({', '.join(values)})"

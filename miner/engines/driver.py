@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import sqlalchemy as sa
@@ -95,7 +96,13 @@ class DriverEngine(Engine):
 
     def call(self, work: Callable[[], T]) -> T:
         """Waits for the driver in a thread, so that Ctrl-C can cancel and keep the connection."""
-        future = self._worker.submit(work)
+        return self.start(work)()
+
+    def start(self, work: Callable[[], T]) -> Callable[[], T]:
+        """Sets the driver going, and returns what waits for its result."""
+        return partial(self._wait, self._worker.submit(work))
+
+    def _wait(self, future: Future[T]) -> T:
         try:
             return future.result()
         except self._error as error:
@@ -144,7 +151,9 @@ class DriverEngine(Engine):
         cursor = self.call(self.streaming_cursor)
         try:
             self.call(lambda: cursor.execute(sql))
-            while rows := self.call(lambda: cursor.fetchmany(size)):
+            fetched = self.start(lambda: cursor.fetchmany(size))
+            while rows := fetched():
+                fetched = self.start(lambda: cursor.fetchmany(size))  # while these are used
                 yield rows
         finally:
             with suppress(DatabaseError):
@@ -164,6 +173,12 @@ class DriverEngine(Engine):
         if rows is None:
             yield pa.RecordBatch.from_pylist([], schema)
 
+    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+        from miner.engines.arrow import split_integers
+
+        for rows in self.chunks(select, BATCH_ROWS // 8):
+            yield [split_integers(texts) for texts in zip(*rows, strict=True)]
+
     def column_list(self, schema: pa.Schema) -> str:
         """The columns of a CREATE TABLE for Arrow data. A type with no match is kept as text."""
 
@@ -176,17 +191,21 @@ class DriverEngine(Engine):
         return ", ".join(f"{self.dialect.quote(f.name)} {declared(str(f.type))}" for f in schema)
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
-        from miner.engines.arrow import plain_rows
-
         name = self.qualified(table.name)
         self.execute(f"create table {name} ({self.column_list(data.schema)})")
+        with self.transaction():
+            for batch in filter(len, data):
+                self.insert(name, batch)
+        self.index(table)
+
+    def insert(self, name: str, batch: pa.RecordBatch) -> None:
+        from miner.engines.arrow import plain_rows
+
         if self.placeholder == "%s":
             name = name.replace("%", "%%")
-        insert = f"insert into {name} values ({', '.join([self.placeholder] * len(data.schema))})"
-        with self.transaction(), closing(self.driver.cursor()) as cursor:
-            for batch in data:
-                self.call(lambda: cursor.executemany(insert, plain_rows(batch)))  # noqa: B023
-        self.index(table)
+        insert = f"insert into {name} values ({', '.join([self.placeholder] * len(batch.schema))})"
+        with closing(self.driver.cursor()) as cursor:
+            self.call(lambda: cursor.executemany(insert, plain_rows(batch)))
 
     @abstractmethod
     def index(self, table: Table) -> None:

@@ -37,6 +37,10 @@ _KINDS: dict[str, Kind] = {
     r"BLOB": "binary",
     r".*": "other",
 }
+_WITHOUT_EARLY_GROUPING = """
+    select coalesce(string_agg(name, ','), '') from duckdb_optimizers()
+    where name = 'partial_aggregate_pushdown'
+        or list_contains(string_split(current_setting('disabled_optimizers'), ','), name)"""
 _USER_MISTAKES = (
     duckdb.BinderException,
     duckdb.CatalogException,
@@ -48,7 +52,7 @@ _USER_MISTAKES = (
 class DuckDBDialect(Dialect):
     name = "duckdb"
     wide_type = "hugeint"
-    has_lists = True
+    has_lists = quick_lists = True
 
     def json_array(self, value: str) -> str:
         return f"""from_json({value}, '["varchar"]')"""
@@ -56,10 +60,13 @@ class DuckDBDialect(Dialect):
     def bounded(self, value: str, below: int) -> str:
         return self.integer(f"cast({value} as uinteger) % {below}")
 
+    def sorted_list(self, value: str) -> str:
+        return f"list_sort(list({value}))"
+
     def sorted_set(self, value: str) -> str:
-        # Several times faster than DISTINCT or ORDER BY inside the aggregate.
+        """An aggregate: the distinct values in order, sooner than DISTINCT would give them."""
         return (
-            f"list_transform([list_sort(list({value}))], lambda l: "
+            f"list_transform([{self.sorted_list(value)}], lambda l: "
             "list_filter(l, lambda x, n: n = 1 or x <> l[n - 1]))[1]"
         )
 
@@ -85,7 +92,7 @@ def _quickly_written(column: Column) -> str:
     declared = f"{DuckDB.dialect.quote(column.name)} {column.type}"
     if column.kind == "text":
         return f'{declared} collate "C" using compression uncompressed'
-    runs = column.kind == "integer" and column.name in ("basket", "item1", "itemset_id")
+    runs = column.kind == "integer" and column.name in ("basket", "item1", "segment_id")
     return f"{declared} using compression {'rle' if runs else 'uncompressed'}"
 
 
@@ -148,6 +155,8 @@ class DuckDB(Engine):
         self.set("enable_progress_bar", "false")
         self.set("default_collation", "")
         self.set("perfect_ht_threshold", "22")  # pairs of small ids are then grouped in an array
+        # This one would group all the pairs in all the baskets before a join that drops most.
+        self.set("disabled_optimizers", self.value(_WITHOUT_EARLY_GROUPING))
         if memory is not None:
             self.set("memory_limit", f"{memory}B")
 
@@ -167,6 +176,10 @@ class DuckDB(Engine):
                 raise DatabaseError(str(error)) from error
             if batch is None:
                 yield pa.RecordBatch.from_pylist([], schema or reader.schema)
+
+    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+        for batch in self.batches(select):
+            yield [batch[column] for column in columns]
 
     def integers(self, sql: str, width: int) -> list[NDArray[Any]]:
         import numpy

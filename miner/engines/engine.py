@@ -87,9 +87,9 @@ class Engine(ABC):
         table = self.arrow(sql, pa.schema((str(n), pa.int64()) for n in range(width)))
         return [column.to_numpy() for column in table.columns]
 
-    def lists(self, select: str) -> Generator[pa.ListArray]:
-        """The column `items` of a SELECT, which holds lists of integers without NULLs."""
-        return (batch.column("items") for batch in self.batches(select))
+    @abstractmethod
+    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+        """Batches of these columns of a SELECT, which hold lists of integers, none empty or NULL."""
 
     @abstractmethod
     def columns(self, select: str) -> list[Column]:

@@ -9,12 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from miner.engines.dialect import Column, Dialect, Kind
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import Table
 from miner.errors import DatabaseError, InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
     "integer": (1, 2, 3, 8, 9, 13),
@@ -25,6 +28,7 @@ _KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
 _MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1582, 1630)
 _SYSTEM_SCHEMAS = "('information_schema', 'mysql', 'performance_schema', 'sys')"
 _KEY_CHARACTERS = 191
+_INSERT_ROWS = 20_000  # well within the smallest max_allowed_packet in use
 
 
 class MySQLDialect(Dialect):
@@ -34,6 +38,7 @@ class MySQLDialect(Dialect):
     text_type = "longtext character set utf8mb4"
     timestamp_type = "datetime(6)"
     exact_collation = "utf8mb4_0900_bin"
+    join_in_order = "straight_join"
     infinity = repr(sys.float_info.max)
 
     def quote(self, name: str) -> str:
@@ -97,6 +102,7 @@ class MySQL(DriverEngine):
     }
     tuning: ClassVar = {
         "max_sort_length": 8192,  # longer text would be sorted by its start alone
+        "group_concat_max_len": 1 << 30,  # a basket's list would be cut short
         "sort_buffer_size": 64 << 20,
         "tmp_table_size": 256 << 20,
         "max_heap_table_size": 256 << 20,
@@ -196,6 +202,17 @@ class MySQL(DriverEngine):
         count = self.changed(f"{self.creation(table)} as\n{select}")
         self.index(table)
         return count
+
+    def insert(self, name: str, batch: pa.RecordBatch) -> None:
+        from miner.engines.arrow import values_list
+
+        if any(column.null_count or "int" not in str(column.type) for column in batch.columns):
+            super().insert(name, batch)
+            return
+        for start in range(0, len(batch), _INSERT_ROWS):
+            self.execute(
+                f"insert into {name} values {values_list(batch.slice(start, _INSERT_ROWS))}"
+            )
 
     def index(self, table: Table) -> None:
         if not table.keys:

@@ -37,7 +37,7 @@ _KINDS: dict[str, Kind] = {  # by the type's name, or else by its category
 class PostgresDialect(Dialect):
     name = "postgresql"
     has_lists = True
-    packs_baskets = True
+    packs_lines = True
 
     def string(self, value: str) -> str:
         # An E string means the same whatever standard_conforming_strings is.
@@ -51,10 +51,7 @@ class PostgresDialect(Dialect):
         return f"array(select json_array_elements_text(cast({value} as json)))"
 
     def exact(self, value: str, kind: Kind) -> str:
-        # A replaced view cannot change a column's type, so each kind has one.
-        if kind == "integer":
-            return self.bigint(value)
-        if kind == "decimal":
+        if kind == "decimal":  # without its scale, which a replaced view could not change
             return f"nullif(cast({value} as numeric), 'NaN')"
         return super().exact(value, kind)
 
@@ -120,10 +117,13 @@ class Postgres(DriverEngine):
     def prepare_to_write(self, memory: int | None = None) -> None:
         super().prepare_to_write()
         wanted = {
-            "work_mem": "64MB",
+            "work_mem": f"{min((memory or 1 << 30) >> 23, 128)}MB",
             "jit": "off",  # compiling takes longer than most of these statements
             "client_connection_check_interval": "500ms",  # a killed run's statement stops
         }
+        compressions = "select enumvals from pg_settings where name = 'default_toast_compression'"
+        if "lz4" in self.value(compressions):
+            wanted["default_toast_compression"] = "lz4"  # several times faster for packed lines
         (before,) = self.rows("select " + ", ".join(f"current_setting('{n}')" for n in wanted))
 
         def setting(values: Sequence[str]) -> str:
@@ -144,18 +144,12 @@ class Postgres(DriverEngine):
             self.execute("set local cursor_tuple_fraction = 1")
             yield from super().chunks(sql, size)
 
-    def lists(self, select: str) -> Generator[pa.ListArray]:
-        import numpy as np
-        import pyarrow as pa
+    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+        from miner.engines.arrow import sent_arrays
 
-        # In binary, an array is a header of 20 bytes, then each element's length and value.
-        element = np.dtype([("length", ">i4"), ("value", ">i8")])
-        sent = "substring(array_send(cast(items as bigint[])) from 21)"
-        for rows in self.chunks(f"select {sent} from (\n{select}\n) as listed", BATCH_ROWS // 8):
-            arrays = [array for (array,) in rows]
-            ends = np.cumsum([0, *map(len, arrays)]) // element.itemsize
-            values = np.frombuffer(b"".join(arrays), element)["value"].astype(np.int64)
-            yield pa.ListArray.from_arrays(ends.astype(np.int32), values)
+        sent = ", ".join(f"array_send({column})" for column in columns)
+        for rows in self.chunks(f"select {sent} from (\n{select}\n) as listed", 1024):
+            yield [sent_arrays(arrays) for arrays in zip(*rows, strict=True)]
 
     def _in_schema(self) -> str:
         schema = self.dialect.string(self.schema)
@@ -220,7 +214,11 @@ class Postgres(DriverEngine):
         self.index(table)
 
     def index(self, table: Table) -> None:
-        self.execute(f"analyze {self.qualified(table.name)}")  # the joins are hash joins
+        # The joins are hash joins, which need statistics and no index. Those of arrays are slow.
+        name = self.qualified(table.name)
+        columns = super().columns(f"select * from {name}") if table.bulky else []
+        plain = ", ".join(self.dialect.quote(each.name) for each in columns if each.kind != "list")
+        self.execute(f"analyze {name} ({plain})" if plain else f"analyze {name}")
 
     @contextmanager
     def _private_from_the_start(self, table: Table) -> Iterator[None]:

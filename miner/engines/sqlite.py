@@ -8,6 +8,7 @@ import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -24,7 +25,11 @@ class SQLiteDialect(Dialect):
     wide_type = "integer"  # which turns into floating point where it would overflow
     real_type = "real"
     exact_collation = "binary"
+    join_in_order = "cross join"
     infinity = "9e999"
+
+    def union_of_bits(self, word: str) -> str:
+        return f"sum({word})"
 
     def least(self, *values: str) -> str:
         return f"min({', '.join(values)})"
@@ -82,6 +87,9 @@ class SQLite(DriverEngine):
 
     def cancel(self) -> None:
         self.driver.interrupt()
+
+    def start(self, work: Callable[[], T]) -> Callable[[], T]:
+        return partial(self.call, work)
 
     def call(self, work: Callable[[], T]) -> T:
         # A connection may be tied to its thread. Any Python callback lets a signal's handler

@@ -4,8 +4,18 @@ import re
 from dataclasses import replace
 
 from miner.counting import Counters
+from miner.settings.options import flag
 from miner.store.contents import Contents
 from miner.store.workspace import Workspace
+
+_RULE_OPTIONS = (
+    "min_lift",
+    "alpha",
+    "antecedent",
+    "antecedent_like",
+    "consequent",
+    "consequent_like",
+)
 
 
 def finish(work: Workspace, counters: Counters) -> None:
@@ -22,7 +32,11 @@ def finish(work: Workspace, counters: Counters) -> None:
     elif run.longest == 1 and not work.settings.no_rules and work.settings.max_len != 1:
         work.note("No pair of items is frequent, so there are no rules. Lower --min-support.")
     elif not run.rules and not work.settings.no_rules and run.longest > 1:
-        work.note("No rule meets the thresholds. Try a lower --min-confidence.")
+        given = [
+            "min_confidence",
+            *(name for name in _RULE_OPTIONS if getattr(work.settings, name)),
+        ]
+        work.note(f"No rule meets the thresholds. Loosen {' or '.join(map(flag, given))}.")
 
 
 def _best_item(work: Workspace) -> str:

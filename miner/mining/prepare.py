@@ -28,7 +28,7 @@ def copy_source(work: Workspace, lines: Lines) -> None:
         source = _without_large_baskets(work, source)
     if settings.taxonomy:
         source = inherit(work, source)
-    if db.packs_baskets:
+    if db.packs_lines:
         source = work.sql("prepare/pack", source=source, valued=bool(settings.value))
     work.create("lines", "prepare/store", source=source, bulky=True)
     work.release()

@@ -4,12 +4,14 @@ from typing import Any
 
 from miner.counting import Counters
 from miner.mining import limits
+from miner.mining.given import note_unknown_items
 from miner.settings.values import comparable
 from miner.store.workspace import Workspace
 
 
 def derive_rules(work: Workspace, counters: Counters) -> None:
     run, settings = work.contents, work.settings
+    note_unknown_items(work)
     keys = ["itemset_id"]
     work.create("itemsets", "rules/itemsets", keys=keys, shared=True)
     if settings.no_rules or run.longest == 1:
@@ -63,7 +65,9 @@ def _ap_genrules(work: Workspace, *, final: bool) -> None:
         room = settings.max_rules - run.rules
         if most > room and work.more_than(room, "rules/derive", **step):
             raise limits.too_many_rules(work, m)
-        found = work.create(f"rules{m}", "rules/derive", scratch=not final, shared=final, **step)
+        found = work.create(
+            f"rules{m}", "rules/derive", scratch=not final, shared=final, bulky=final, **step
+        )
         run.rule_tables.append(f"rules{m}")
         run.rules += found
         run.longest_consequent = m

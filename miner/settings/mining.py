@@ -39,9 +39,11 @@ class Settings(Reading):
         text, "ITEM", "Allow only these items on the right of a rule. Repeatable.", ()
     )
     consequent_like: tuple[str, ...] = option(text, "PATTERN", "The same, by LIKE pattern.", ())
-    labels: str | None = option(text, "SQL", "A table or query of (item, label): names for codes.")
+    labels: str | None = option(
+        text, "SQL", "A table, query or file of (item, label): names for codes."
+    )
     taxonomy: str | None = option(
-        text, "SQL", "A table or query of (child, parent), to find rules across levels."
+        text, "SQL", "A table, query or file of (child, parent), to find rules across levels."
     )
     no_rules: bool = option(switch, "", "Find the itemsets only.", False)
     method: str = option(

@@ -95,7 +95,7 @@ class Workspace(Tables):
         **values: Any,
     ) -> int:
         """Stores a template's rows, and says how many there were."""
-        table = replace(self._new(part, keys, shared, scratch), bulky=bulky)
+        table = self._new(Table(part, keys, shared, scratch, bulky))
         select = self.sql(template, **values)
         # A table that stays is shown as its SELECT, so that the journal can be run as it is.
         start = f"{self.engine.creation(table)} as" if scratch else f"-- stored as {table.name}"
@@ -103,25 +103,19 @@ class Workspace(Tables):
             return self.engine.create(table, select)
 
     def load(
-        self,
-        part: str,
-        data: pa.RecordBatchReader,
-        /,
-        *,
-        keys: Sequence[str] = (),
-        shared: bool = False,
-        scratch: bool = False,
+        self, part: str, data: pa.RecordBatchReader, /, *, keys: Sequence[str] = (), **how: bool
     ) -> None:
-        table = self._new(part, keys, shared, scratch)
+        """Stores Arrow data; `how` is as for `create`."""
+        table = self._new(Table(part, keys, **how))
         with self.step(f"load {part}", f"-- {table.name} was written from Python"):
             self.engine.load(table, data)
 
-    def _new(self, part: str, keys: Sequence[str], shared: bool, scratch: bool) -> Table:
-        if scratch:
-            self._scratch.add(part)
+    def _new(self, table: Table) -> Table:
+        if table.scratch:
+            self._scratch.add(table.name)
         else:
-            self.contents.tables.append(part)
-        return Table(self.record.prefix + part, keys, shared, scratch)
+            self.contents.tables.append(table.name)
+        return replace(table, name=self.record.prefix + table.name)
 
     def release(self, *parts: str) -> None:
         """Drops those of these tables that are scratch; with no names, all that are."""

@@ -2,6 +2,6 @@
 select coalesce(max(pairs), 0), coalesce(sum(pairs), 0)
 from (
     select {{ db.quotient("count(*) * (count(*) - 1)", 2) }} as pairs
-    from {{ table("frequent_lines") }}
+    from {{ subquery("count/frequent_lines") }} as line
     group by basket_id
 ) as basket

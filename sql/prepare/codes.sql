@@ -8,5 +8,5 @@ select
     case when item is null then 'missing' when {% include "prepare/excluded.sql" +%} then 'excluded' else 'kept' end as fate,
     count(basket) as line_count,
     count(*) - count(basket) as keyless_count
-from {{ subquery("prepare/lines") }} as line
+from {{ subquery("prepare/lines", any_key=true) }} as line
 group by {{ key }}

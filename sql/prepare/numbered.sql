@@ -1,8 +1,6 @@
 -- A row: a coded line, with a number for its basket.
 select
-    {% if db.packs_baskets %}
-    basket_id,
-    {% elif run.basket_kind == "integer" and not run.segmented %}
+    {% if run.basket_kind == "integer" and not run.segmented %}
     basket as basket_id,
     {% else %}
     dense_rank() over (order by {{ "segment, " if run.segmented }}basket) as basket_id,

@@ -14,7 +14,7 @@ from (
         sized.baskets
     from (
         select segment, count(distinct basket) as baskets
-        from {{ table("lines") }}
+        from {{ subquery("prepare/lines") }} as line
         where basket is not null
         group by segment
     ) as sized
@@ -25,7 +25,7 @@ from (
         {{ db.integer("1") }} as segment_id,
         {{ db.text("nullif('', '')") }} as segment,
         {% if baskets is none %}
-        (select count(distinct basket) from {{ table("lines") }}) as baskets
+        (select count(distinct basket) from {{ subquery("prepare/lines") }} as line) as baskets
         {% else %}
         {{ db.bigint(baskets) }} as baskets
         {% endif %}

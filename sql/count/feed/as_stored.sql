@@ -1,10 +1,10 @@
--- The baskets for a Python counter, with no join and no sort: it codes integer items itself.
-{% if db.packs_baskets %}
--- A row: a basket.
-select array_remove(items, null) as items
+-- The lines for a Python counter, with no join and no grouping: it codes integer items itself.
+{% if db.packs_lines %}
+select baskets, array_replace(items, null, '{{ missing }}') as items
+from {{ table("lines") }}
+where chunk is not null
 {% else %}
--- A row: a line.
-select basket as basket_id, coalesce(item, {{ missing }}) as item_id
-{% endif %}
+select basket, coalesce(item, {{ missing }}) as item
 from {{ table("lines") }}
 where basket is not null
+{% endif %}

@@ -2,10 +2,10 @@
 {% if k == 2 %}
 select pair.basket_id, l.itemset_id
 from {{ subquery("count/basket_pairs") }} as pair
-join {{ table("l", 2) }} as l on l.item1 = pair.item1 and l.item2 = pair.item2
+{{ db.join_in_order }} {{ table("l", 2) }} as l on l.item1 = pair.item1 and l.item2 = pair.item2
 {% else %}
 select r.basket_id, c.itemset_id
 from {{ table("r", k - 1) }} as r
-join {{ table("c", k) }} as c on c.without{{ k }} = r.itemset_id
-join {{ table("frequent_lines") }} as line on line.basket_id = r.basket_id and line.item_id = c.item{{ k }}
+{{ db.join_in_order }} {{ table("c", k) }} as c on c.without{{ k }} = r.itemset_id
+{{ db.join_in_order }} {{ table("frequent_lines") }} as line on line.basket_id = r.basket_id and line.item_id = c.item{{ k }}
 {% endif %}
