@@ -11,9 +11,10 @@ from miner.run import Run
 from miner.settings import Settings
 from miner.settings.mining import LIMITS
 from miner.settings.options import flag, parsed
-from miner.settings.values import run_name
+from miner.settings.values import run_name, text
 from miner.sources import identify
 from miner.store.catalogue import RUN_COLUMNS, RUNS, Catalogue, Record
+from miner.store.outputs import drop_output
 from miner.store.slot import Slot
 
 if TYPE_CHECKING:
@@ -83,7 +84,8 @@ def drop(db: Any, name: str | None = None, *, schema: str | None = None) -> None
         raise InputError("Say which run to drop, with --name. `miner runs` lists them.")
     with Database(db, schema).connect(write=True) as engine:
         engine.prepare_to_write()
-        Slot(engine, _records(engine, name)[-1].name).clear()
+        if Catalogue(engine).records(name.lower()) or not drop_output(engine, name):
+            Slot(engine, _records(engine, name)[-1].name).clear()
 
 
 def runs(db: Any, *, schema: str | None = None) -> Listing:
@@ -124,7 +126,7 @@ def diff(
 
 def query(sql: str, db: Any = None) -> Listing:
     """The rows of exactly one SELECT, run read-only."""
-    return Query(Database(db), sql.strip().removesuffix(";"))
+    return Query(Database(db), parsed("query", text, sql).strip().removesuffix(";"))
 
 
 def _records(engine: Engine, name: str | None) -> list[Record]:

@@ -23,7 +23,10 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 
 def compiled(function: F) -> F:
     """Compiled once and cached on disk. It runs without the GIL, so threads share the cores."""
-    kernel: F = numba.njit(nogil=True, cache=True)(function)
+    try:
+        kernel: F = numba.njit(nogil=True, cache=True)(function)
+    except RuntimeError:  # no folder can be written, as in a locked-down container
+        kernel = numba.njit(nogil=True)(function)
     return kernel
 
 

@@ -1,5 +1,7 @@
 """Passes 1 and 2 in SQL, which every SQL method counts alike."""
 
+from typing import Any
+
 from miner.counting.counter import COUNT_KEYS, PAIR_KEYS, Counter, TooManyPairs
 
 # Growing parts of the pairs, by item1 % 64, so that a hopeless pass is found out early.
@@ -7,7 +9,7 @@ _PARTS = ((0, 0), (1, 7), (8, 23), (24, 63))
 
 
 class SqlCounter(Counter):
-    def store_rows(self, part: str, template: str, keys: list[str], **values: object) -> None:
+    def store_rows(self, part: str, template: str, keys: list[str], **values: Any) -> None:
         """A per-basket work table, unless it is there already."""
         if not self.work.has(part):
             scratch = self.work.settings.keep != "all"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import sqlalchemy as sa
 
-from miner.engines.dialect import Column
+from miner.dialects.standard import Column
 from miner.engines.engine import BATCH_ROWS, Engine, Row, Table, probe, refuse_open_transaction
 from miner.errors import BusyError, DatabaseError, InputError, suggest
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from miner.engines.dialect import Column, Dialect
+from miner.dialects.standard import Column, Dialect
 from miner.errors import InputError, MinerError
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Engine(ABC):
 
     @abstractmethod
     def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
-        """Batches of these columns of a SELECT, which hold lists of integers, none empty or NULL."""
+        """Batches of these columns of a SELECT: lists of integers, none empty or NULL."""
 
     @abstractmethod
     def columns(self, select: str) -> list[Column]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from miner.engines.dialect import Column, Dialect, Kind
+from miner.dialects.mysql import MariaDBDialect, MySQLDialect
+from miner.dialects.standard import Column, Kind
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import Table
 from miner.errors import DatabaseError, InputError
@@ -29,57 +29,6 @@ _MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1582, 1630)
 _SYSTEM_SCHEMAS = "('information_schema', 'mysql', 'performance_schema', 'sys')"
 _KEY_CHARACTERS = 191
 _INSERT_ROWS = 20_000  # well within the smallest max_allowed_packet in use
-
-
-class MySQLDialect(Dialect):
-    name = "mysql"
-    integer_type = bigint_type = "signed"
-    real_type = "double"
-    text_type = "longtext character set utf8mb4"
-    timestamp_type = "datetime(6)"
-    exact_collation = "utf8mb4_0900_bin"
-    join_in_order = "straight_join"
-    infinity = repr(sys.float_info.max)
-
-    def quote(self, name: str) -> str:
-        return "`" + name.replace("`", "``") + "`"
-
-    def string(self, value: str) -> str:
-        # What a backslash means depends on the session's sql_mode, which is the user's.
-        if "\\" in value or not value.isascii():
-            return f"_utf8mb4 x'{value.encode().hex()}'"
-        return super().string(value)
-
-    def quotient(self, above: str, below: str) -> str:
-        return f"({above}) div {below}"
-
-    def text(self, value: str, kind: Kind = "other") -> str:
-        spelt = f"hex({value})" if kind == "binary" else value
-        return f"(convert({spelt} using utf8mb4) collate {self.exact_collation})"
-
-    def long_text(self, value: str) -> str:
-        return f"cast({value} as char(100000000) character set utf8mb4)"
-
-    def length(self, text: str) -> str:
-        return f"char_length({text})"
-
-    def concat(self, *parts: str) -> str:
-        return f"concat({', '.join(parts)})"
-
-    def split(self, value: str, separator: str) -> str:
-        return self.json_split(value, separator)
-
-    def elements(self, array: str) -> str:
-        column = f"value {self.text_type} path '$'"
-        return f"json_table({array}, '$[*]' columns ({column})) as element"
-
-    def exact(self, value: str, kind: Kind) -> str:
-        return value if kind == "float" else super().exact(value, kind)  # there is no NaN
-
-
-class MariaDBDialect(MySQLDialect):
-    name = "mariadb"
-    exact_collation = "utf8mb4_nopad_bin"
 
 
 class MySQL(DriverEngine):

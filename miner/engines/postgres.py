@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import duckdb
 
-from miner.engines.dialect import Column, Dialect, Kind
+from miner.dialects.postgres import PostgresDialect
+from miner.dialects.standard import Column, Kind
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import BATCH_ROWS, Row, Table, not_one_select
 
@@ -32,28 +33,6 @@ _KINDS: dict[str, Kind] = {  # by the type's name, or else by its category
     "E": "text",
     "S": "text",
 }
-
-
-class PostgresDialect(Dialect):
-    name = "postgresql"
-    has_lists = True
-    packs_lines = True
-
-    def string(self, value: str) -> str:
-        # An E string means the same whatever standard_conforming_strings is.
-        plain = super().string(value)
-        return "E" + plain.replace("\\", "\\\\") if "\\" in value else plain
-
-    def text(self, value: str, kind: Kind = "other") -> str:
-        return super().text(f"trim_scale({value})" if kind == "decimal" else value)
-
-    def json_array(self, value: str) -> str:
-        return f"array(select json_array_elements_text(cast({value} as json)))"
-
-    def exact(self, value: str, kind: Kind) -> str:
-        if kind == "decimal":  # without its scale, which a replaced view could not change
-            return f"nullif(cast({value} as numeric), 'NaN')"
-        return super().exact(value, kind)
 
 
 class Postgres(DriverEngine):

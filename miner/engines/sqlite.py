@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -12,49 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from miner.engines.dialect import Column, Dialect, Kind
+from miner.dialects.sqlite import SQLiteDialect
+from miner.dialects.standard import Column
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import Table
 from miner.errors import DatabaseError
 
 T = TypeVar("T")
-
-
-class SQLiteDialect(Dialect):
-    name = "sqlite"
-    wide_type = "integer"  # which turns into floating point where it would overflow
-    real_type = "real"
-    exact_collation = "binary"
-    join_in_order = "cross join"
-    infinity = "9e999"
-
-    def union_of_bits(self, word: str) -> str:
-        return f"sum({word})"
-
-    def least(self, *values: str) -> str:
-        return f"min({', '.join(values)})"
-
-    def greatest(self, *values: str) -> str:
-        return f"max({', '.join(values)})"
-
-    def like(self, value: str, pattern: str) -> str:
-        # LIKE ignores case here, and GLOB does not.
-        def glob(match: re.Match[str]) -> str:
-            sign = match[0][-1]
-            return {"%": "*", "_": "?"}.get(match[0], f"[{sign}]" if sign in "*?[" else sign)
-
-        translated = re.sub(r"\\?.", glob, pattern, flags=re.DOTALL)
-        return f"{value} glob {self.string(translated)}"
-
-    def split(self, value: str, separator: str) -> str:
-        return self.json_split(value, separator)
-
-    def elements(self, array: str) -> str:
-        return f"json_each({array}) as element"
-
-    def exact(self, value: str, kind: Kind) -> str:
-        # A column can hold values of any type, and SQLite stores NaN as NULL.
-        return f"nullif({value} collate binary, '')"
 
 
 class SQLite(DriverEngine):

@@ -17,6 +17,8 @@ def text(value: object) -> str:
     spelt = str(value).lower() if isinstance(value, bool) else str(value)
     if "\0" in spelt:
         raise ValueError("it holds a NUL character.")
+    if re.search("[\ud800-\udfff]", spelt):
+        raise ValueError("it is not valid UTF-8.")
     return spelt
 
 

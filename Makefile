@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MYSQL_HOME := .servers/mysql
+SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+.PHONY: demo test test-all lint bench servers
+
+demo: .venv/installed
+	$(BIN)/miner demo
+	@echo; echo "To have miner on your PATH: . $(BIN)/activate"
+
+# DuckDB and SQLite, which need no server.
+test: .venv/installed-dev
+	$(PYTEST) -m "not slow"
+
+# Every engine, on real servers, and the slow tests too.
+test-all: .venv/installed-dev servers
+	$(PYTEST) --engines all
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# For a part of it: make bench ARGS="T10.I4.D1M -e duckdb"
+bench: .venv/installed-bench $(if $(findstring -e duckdb,$(ARGS)),,servers)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Debian's PostgreSQL, MariaDB and Chromium, and conda-forge's MySQL and Compose.
+servers:
+	@missing=$$(for package in postgresql mariadb-server chromium; do \
+	    dpkg -s $$package 2>/dev/null | grep -q '^Status: .* installed' || echo $$package; done); \
+	if [ -n "$$missing" ]; then \
+	    $(SUDO) apt-get update -qq && \
+	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y $$missing >/dev/null; \
+	fi
+	@[ -x $(MYSQL_HOME)/bin/mysqld ] && [ -x $(MYSQL_HOME)/bin/docker-compose ] || \
+	    micromamba create -q -y -p $(CURDIR)/$(MYSQL_HOME) -c conda-forge mysql-server docker-compose
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[$*]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""How each engine spells SQL. Nothing here connects to one."""

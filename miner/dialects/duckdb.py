@@ -1,0 +1,28 @@
+"""DuckDB's SQL."""
+
+from miner.dialects.standard import Dialect
+
+
+class DuckDBDialect(Dialect):
+    name = "duckdb"
+    wide_type = "hugeint"
+    has_lists = quick_lists = True
+
+    def json_array(self, value: str) -> str:
+        return f"""from_json({value}, '["varchar"]')"""
+
+    def bounded(self, value: str, below: int) -> str:
+        return self.integer(f"cast({value} as uinteger) % {below}")
+
+    def sorted_list(self, value: str) -> str:
+        return f"list_sort(list({value}))"
+
+    def sorted_set(self, value: str) -> str:
+        """An aggregate: the distinct values in order, sooner than DISTINCT would give them."""
+        return (
+            f"list_transform([{self.sorted_list(value)}], lambda l: "
+            "list_filter(l, lambda x, n: n = 1 or x <> l[n - 1]))[1]"
+        )
+
+    def quotient(self, above: str, below: str) -> str:
+        return f"({above}) // {below}"
