@@ -1,24 +1,28 @@
 -- A row: a rule that no rule with the same consequent and a part of its antecedent is as
 -- confident as. Each round tries more parts on fewer rules: the part with the nearest count,
 -- then those one item shorter, then all.
+{# Two things keep every planner from nested loops: a rule is looked up by one number for both
+   sides, and "no match" is not written `is null`, from which one row would be expected. #}
+{% set shift = run.last_id + 1 %}
 {% set beats -%}
-g.antecedent_id = s.subset_id and g.consequent_id = r.consequent_id
-        and {{ db.bigint("g.support_count") }} * r.antecedent_count >= {{ db.bigint("r.support_count") }} * g.antecedent_count
+g.sides = {{ db.bigint("s.subset_id") }} * {{ shift }} + r.consequent_id and g.x * r.a >= r.x * g.a
 {%- endset %}
 {% macro unbeaten(rules, parts) -%}
 select r.*
     from {{ rules }} as r
     left join (
-        select distinct r.itemset_id, r.consequent_id
+        select distinct r.rule_id
         from {{ rules }} as r
         join {{ parts }} as s on s.itemset_id = r.antecedent_id
         join every_rule as g on {{ beats }}
-    ) as beaten on beaten.itemset_id = r.itemset_id and beaten.consequent_id = r.consequent_id
-    where beaten.itemset_id is null
+    ) as beaten on beaten.rule_id = r.rule_id
+    where coalesce(beaten.rule_id, 0) < 1
 {%- endmacro %}
 with recursive every_rule as (
-    select itemset_id, antecedent_id, consequent_id, support_count, antecedent_count
-    from {{ subquery("rules/all") }} as r
+    select rule_id, antecedent_id, consequent_id, antecedent_id * {{ shift }} + consequent_id as sides, x, a
+    from {{ subquery("views/parts/rule_counts") }} as r
+    {# A union is stored, and so can be indexed by a computed column. #}
+    union all select 0, 0, 0, 0, 0, 0 from {{ table("segments") }} where 1 = 0
 ),
 shorter as (
     select distinct itemset_id, subset_id from {{ subquery("rules/members") }} as m where size > 1
@@ -34,7 +38,7 @@ round1 as (
     from every_rule as r
     left join nearest as s on s.itemset_id = r.antecedent_id and s.place = 1
     left join every_rule as g on {{ beats }}
-    where g.itemset_id is null
+    where coalesce(g.rule_id, 0) < 1
 ),
 round2 as (
     {{ unbeaten("round1", "shorter") }}

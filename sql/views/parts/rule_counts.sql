@@ -14,4 +14,9 @@ select
     {{ db.bigint("r.consequent_count") }} as c,
     s.baskets as n
 from {{ subquery("rules/all") }} as r
-join {{ table("segments") }} as s on s.segment_id = r.segment_id
+{# Every rule has a segment. With an inner join, a planner may expect few to find it. #}
+{% if run.segmented %}
+left join {{ table("segments") }} as s on s.segment_id = r.segment_id
+{% else %}
+cross join {{ table("segments") }} as s
+{% endif %}
