@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from miner.store.views import Views
 
@@ -35,6 +36,12 @@ def _item_type(found: pa.DataType) -> pa.DataType:
     return pa.string() if found == pa.null() else found
 
 
+def _indices(values: NDArray[np.int64]) -> pa.Array:
+    """Arrow's usual conversions import pandas, which takes as long as all the rest of a page."""
+    buffer = pa.py_buffer(values.astype(np.int32))
+    return pa.Array.from_buffers(pa.int32(), len(values), [None, buffer])
+
+
 class Speller:
     def __init__(self, views: Views, ids: list[int] | None, *, apart: bool = False) -> None:
         """For these itemsets, or for all. `apart` adds the item to a label that several share."""
@@ -44,14 +51,16 @@ class Speller:
         order = np.argsort(found)
         members = np.stack(columns, axis=1)[order]
         places = np.searchsorted(np.array(known["item_id"].to_pylist()), members[members > 0])
-        starts = np.concatenate([[0], np.cumsum((members > 0).sum(axis=1))]).astype(np.int32)
+        starts = np.concatenate([[0], np.cumsum((members > 0).sum(axis=1))])
         items = known["item"].combine_chunks()
         items = items.cast(_item_type(items.type))
         self._ids = found[order]
-        self._lists = pa.ListArray.from_arrays(starts, items.take(places))
+        self._lists = pa.ListArray.from_arrays(_indices(starts), items.take(_indices(places)))
 
     def spelt(self, batch: pa.RecordBatch, names: Sequence[str]) -> pa.RecordBatch:
         for name in names:
-            lists = self._lists.take(np.searchsorted(self._ids, batch[name].to_numpy()))
+            lists = self._lists.take(
+                _indices(np.searchsorted(self._ids, np.from_dlpack(batch[name])))
+            )
             batch = batch.set_column(batch.schema.get_field_index(name), name, lists)
         return batch

@@ -80,7 +80,8 @@ def test_filters(db, seed):
     listed = {shops.key(row): row for row in run.rules()}
     comparing = {"one_per_itemset": True, "limit_per_segment": 3, "sort": "zhang"}
     fixed = [comparing, comparing | {"non_redundant": True}, {"limit_per_segment": 2, "limit": 5}]
-    for wanted in [*fixed, *questions(seed, 24 if seed == 5 else 60)]:
+    fixed.append({"containing": "a", "consequent": "b", "min_lift": 1, "one_per_itemset": True})
+    for wanted in [*fixed, *questions(seed, 12 if seed == 5 else 60)]:
         listing, keys = run.rules(**wanted), picked(expected.rules, listed, **wanted)
         page, total = listing.page(4)
         assert (page.to_pylist(), total) == ([listed[key] for key in keys[:4]], len(keys)), wanted

@@ -5,24 +5,27 @@
    sides, and "no match" is not written `is null`, from which one row would be expected. #}
 {% set shift = run.last_id + 1 %}
 {% set beats -%}
-g.sides = {{ db.bigint("s.subset_id") }} * {{ shift }} + r.consequent_id and g.x * r.a >= r.x * g.a
+g.sides = {{ db.bigint("s.subset_id") }} * {{ shift }} + r.consequent_id
+        and {{ db.bigint("g.x") }} * r.a >= {{ db.bigint("r.x") }} * g.a
 {%- endset %}
 {% macro unbeaten(rules, parts) -%}
 select r.*
     from {{ rules }} as r
     left join (
-        select distinct r.rule_id
+        select distinct r.sides
         from {{ rules }} as r
         join {{ parts }} as s on s.itemset_id = r.antecedent_id
         join every_rule as g on {{ beats }}
-    ) as beaten on beaten.rule_id = r.rule_id
-    where coalesce(beaten.rule_id, 0) < 1
+    ) as beaten on beaten.sides = r.sides
+    where coalesce(beaten.sides, 0) < 1
 {%- endmacro %}
 with recursive every_rule as (
-    select rule_id, antecedent_id, consequent_id, antecedent_id * {{ shift }} + consequent_id as sides, x, a
-    from {{ subquery("views/parts/rule_counts") }} as r
+    select
+        {{ db.bigint("antecedent_id") }} * {{ shift }} + consequent_id as sides,
+        antecedent_id, consequent_id, support_count as x, antecedent_count as a
+    from {{ subquery("rules/all") }} as r
     {# A union is stored, and so can be indexed by a computed column. #}
-    union all select 0, 0, 0, 0, 0, 0 from {{ table("segments") }} where 1 = 0
+    union all select 0, 0, 0, 0, 0 from {{ table("segments") }} where 1 = 0
 ),
 shorter as (
     select distinct itemset_id, subset_id from {{ subquery("rules/members") }} as m where size > 1
@@ -38,7 +41,7 @@ round1 as (
     from every_rule as r
     left join nearest as s on s.itemset_id = r.antecedent_id and s.place = 1
     left join every_rule as g on {{ beats }}
-    where coalesce(g.rule_id, 0) < 1
+    where coalesce(g.sides, 0) < 1
 ),
 round2 as (
     {{ unbeaten("round1", "shorter") }}
