@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 import miner
 from miner.store import slot
+from tests import oracle
 from tests.databases import Db
 from tests.results import command, rules_of
 
@@ -154,19 +155,19 @@ def test_an_update_goes_through_while_the_source_is_being_read(db, sales):
     waiting = "select 1 from pg_locks where not granted"
     if db.is_mysql:
         lock, unlock = "get_lock('gate', 0)", "release_lock('gate')"
-        waits = "(basket < 3 or get_lock('gate', 60))"
-        waiting = "select 1 from information_schema.processlist where state = 'User lock'"
+        waits = "(basket < 2 or get_lock(if(basket > 0, 'gate', ''), 60))"
+        waiting = "select info from information_schema.processlist where state = 'User lock'"
     with db.cursor() as gate:
         gate.execute(f"select {lock}")
         run = threading.Thread(target=miner.mine, kwargs=sales | {"where": waits})
         run.start()
         while run.is_alive() and not db.sql(waiting):
             run.join(0.02)
-        db.sql("update sales set item = 'z' where basket = 1")
+        db.sql("update sales set item = upper(item)")
         assert run.is_alive()
         gate.execute(f"select {unlock}")
         run.join()
-    assert len(rules_of(miner.open_run(db.url))) == 12
+    assert rules_of(miner.open_run(db.url)) == oracle.rules(oracle.itemsets(BASKETS, 2), 0.5)
 
 
 @pytest.mark.engines(*SERVERS)

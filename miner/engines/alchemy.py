@@ -54,7 +54,8 @@ def _from_url(given: str | sa.URL, create: bool) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError):
         url = None
     # An unescaped @ in a password would put the rest of it in the host, and so in an error.
-    if url is None or "@" in f"{url.host}" or (url.username is None and "@" in f"{url.port}"):
+    stray = isinstance(given, str) and re.match(r"(?!sqlite).*(@|[?&]pass\w*=).*@", given)
+    if url is None or stray:
         raise InputError(
             "--db is not a URL such as postgresql://user:password@host/shop. "
             "In a password, write @ as %40."

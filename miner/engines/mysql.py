@@ -25,7 +25,7 @@ _KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
     "decimal": (0, 246),
     "text": (15, 245, 247, 248, 249, 250, 251, 252, 253, 254),
 }
-_MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1582, 1630)
+_MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1327, 1582, 1630)
 _SYSTEM_SCHEMAS = "('information_schema', 'mysql', 'performance_schema', 'sys')"
 _KEY_CHARACTERS = 191
 _INSERT_ROWS = 20_000  # well within the smallest max_allowed_packet in use
@@ -130,13 +130,16 @@ class MySQL(DriverEngine):
         return self.driver.cursor(cursors.SSCursor)
 
     def objects(self, *prefixes: str) -> dict[str, str | None]:
+        # MariaDB waits for a table that is being made before it tells more than its name.
         here = f"table_schema = {self.dialect.string(self.schema)}"
-        found = self.rows(
-            f"select table_name, null from information_schema.tables where {here}"
-        ) + self.rows(
-            f"select table_name, view_definition from information_schema.views where {here}"
+        listed = self.rows(f"select table_name from information_schema.tables where {here}")
+        names = [name for (name,) in listed if name.lower().startswith(prefixes)]
+        others = [name for name in names if not re.match(r"miner_[0-9a-f]{10}_", name)]
+        views = self.rows(
+            "select table_name, view_definition from information_schema.views "
+            f"where {here} and table_name in ({self.dialect.literals([*others, ''])})"
         )
-        return {name.lower(): sql for name, sql in found if name.lower().startswith(prefixes)}
+        return dict.fromkeys(map(str.lower, names)) | {name.lower(): sql for name, sql in views}
 
     def relations(self) -> list[tuple[str, ...]]:
         return self.rows(
