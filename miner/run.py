@@ -218,6 +218,8 @@ class Run:
         from miner.analysis.report import report
         from miner.export_file import replacing
 
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{path}: give the file to write, with a name that ends in .html.")
         with replacing(Path(path), self.passes().files()) as file, self._opened() as views:
             file.write(report(views).encode())
         return Path(path)

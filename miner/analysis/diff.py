@@ -1,5 +1,6 @@
 """Compares the rules of two runs, or of two segments, by their items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ from miner.store.views import Views
 Stored = tuple[Database, Record]
 _KINDS = (*CHANGES, "unchanged")
 _UNKNOWN = -1
+_ROWS_IN_A_TURN = 5
 
 
 @dataclass
@@ -128,12 +130,20 @@ def diff(old_run: Stored, new_run: Stored, wanted: Comparison) -> Findings:
             **after[rules].columns("new_", after.x[rules] == _UNKNOWN),
         }
 
-    # The changes that touch the most baskets come first, since small counts swing by chance.
-    was, now = (np.nan_to_num(np.where(c.x < 0, 0, c.confidence)) for c in (before, after))
-    weight = abs(now - was) * np.fmax(before.support, after.support)
-    rules = np.flatnonzero(np.isin(changes, [CHANGES.index(c) for c in wanted.change or CHANGES]))
-    rules = rules[np.argsort(-weight[rules], kind="stable")]
+    rules = _in_order(changes, before, after, wanted.change or CHANGES)
     return Findings(new_run[0], rules[: wanted.limit], columns, summary, sorted(set(notes)))
+
+
+def _in_order(changes: Integers, before: Counts, after: Counts, kinds: Sequence[str]) -> Integers:
+    """The kinds take turns, so that the first page shows each.
+
+    Within a kind, a change in confidence is weighted by support, as small counts swing by chance.
+    """
+    was, now = (np.nan_to_num(np.where(c.x < 0, 0, c.confidence)) for c in (before, after))
+    rules = np.argsort(-abs(now - was) * np.fmax(before.support, after.support), kind="stable")
+    groups = [rules[changes[rules] == n] for n, kind in enumerate(CHANGES) if kind in kinds]
+    turns = np.concatenate([np.arange(len(group)) // _ROWS_IN_A_TURN for group in groups])
+    return np.concatenate(groups)[np.argsort(turns, kind="stable")]
 
 
 def _sides(old: Stored, new: Stored, wanted: Comparison) -> tuple[Side, Side]:

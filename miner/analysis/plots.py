@@ -54,7 +54,7 @@ def _colours(figure: Figure, axes: Axes, rules: Sequence[Rule], **place: Any) ->
     """Adds a key of the lifts, and returns what colours the points by it."""
     lifts = [rule["lift"] for rule in rules]
     low, high = min(lifts), max(lifts)
-    norm = (LogNorm if high > 10 * low else Normalize)(low, max(high, low + 0.01))
+    norm = (LogNorm if high > 10 * low else Normalize)(min(low, 0.9 * high), high)
     key = figure.colorbar(ScalarMappable(norm, "viridis_r"), ax=axes, label="lift", **place)
     _ticks(key.ax.xaxis if place.get("location") else key.ax.yaxis, _PLAIN, low, high)
     if key.solids:

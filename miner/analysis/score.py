@@ -31,13 +31,21 @@ def score(
     output = Output(run.engine, into)
     longest = max(run.contents.longest - 1, 1)
     with copied(run, baskets, reading) as work:
-        step: dict[str, Any] = {"mined": run, "longest": longest, "scratch": True}
-        work.create("held", "analysis/held", keys=["basket_id, item_id"], segment=segment, **step)
-        work.create("offers", "analysis/offers", keys=["offer_id"], **step)
-        work.create("best_offers", "analysis/best_offers", keys=["antecedent_id"], **step)
+        values: dict[str, Any] = {"mined": run, "longest": longest, "segment": segment}
+
+        def store(part: str, *keys: str, k: int | str = "") -> None:
+            work.create(f"{part}{k}", f"analysis/{part}", keys=keys, scratch=True, k=k, **values)
+
+        store("mined_items", "spelt")
+        store("known", "item_id")
+        store("held", "basket_id, item_id")
         for k in range(1, longest + 1):
-            work.create(f"matched{k}", "analysis/matched", k=k, **step)
-        work.create("best", "analysis/best", **step)
-        output.replace(work.sql("analysis/scores", top=wanted.top, **step))
+            store("matched", k=k)
+        store("offers", "offer_id")
+        store("best_offers", "antecedent_id")
+        store("best", "offer_id")
+        store("keys", "basket_id")
+        store("sides", "itemset_id")
+        output.replace(work.sql("analysis/scores", top=wanted.top, **values))
     rank = run.engine.dialect.quote("rank")
     return f"select * from {output.view} order by segment is null, segment, basket, {rank}"

@@ -35,6 +35,13 @@ def _show(found: Listing, options: dict[str, Any], columns: list[str], rows: str
 
 
 def _listing_flags(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes --format and --output out of the options."""
+    source, output = options.get("source") or options.get("baskets"), options["output"]
+    if source and output and output.exists():
+        from miner.sources import identify
+
+        if any(map(output.samefile, identify(source, Reading()).files)):
+            raise InputError(f"Writing {output} would destroy the source. Choose another file.")
     return {name: options.pop(name) for name in ("format", "output")}
 
 

@@ -13,13 +13,11 @@ select
     consequent.items as consequent,
     o.rule_id
 from {{ table("best") }} as best
-join (select distinct basket_id, basket from {{ table("held") }}) as b on b.basket_id = best.basket_id
+join {{ table("keys") }} as b on b.basket_id = best.basket_id
 join {{ table("offers") }} as o on o.offer_id = best.offer_id
 join {{ mined.table("items") }} as i on i.item_id = o.item_id
-join {{ mined.subquery("views/parts/named", k=longest, ids=false) }} as antecedent
-    on antecedent.itemset_id = o.antecedent_id
-join {{ mined.subquery("views/parts/named", k=mined.contents.longest_consequent, ids=false) }} as consequent
-    on consequent.itemset_id = o.consequent_id
+join {{ table("sides") }} as antecedent on antecedent.itemset_id = o.antecedent_id
+join {{ table("sides") }} as consequent on consequent.itemset_id = o.consequent_id
 {% if top %}
 where best.place <= {{ top }}
 {% endif %}

@@ -60,7 +60,10 @@ def test_one_basket_and_a_table_of_them(db):
     for taken in ("carts", "CARTS", "mine", "sales_rules", "sales_l9", "miner_runs", "a.b"):
         with pytest.raises(miner.InputError, match="--into"):
             run.recommend(baskets="carts", into=taken)
-    db.sql("drop view mine", "drop view offers", "create table offers (x integer)")
+    db.sql("drop view mine")
+    miner.drop(db.url, "offers")
+    assert not [name for name in db.objects() if name.startswith(("offers", "miner_output"))]
+    db.sql("create table offers (x integer)")
     with pytest.raises(miner.InputError, match="the miner did not make it"):
         run.recommend(baskets="carts", into="offers")
 

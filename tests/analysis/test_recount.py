@@ -174,6 +174,9 @@ def test_the_commands(capsys):
     assert command(capsys, "diff", "early", "demo", "--segment", "x").status == 2
     assert "Did you mean 'early'?" in command(capsys, "diff", "erly", "demo").err
 
+    Path("later.csv").write_text("order_id,product\n1,pasta\n")
+    assert "destroy" in command(capsys, "validate", "later.csv", "--output", "later.csv").err
+
     miner.drop("miner.duckdb", "early")
     with pytest.raises(miner.InputError, match="replaced or dropped"):
         early.validate("order_lines")
