@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 import miner
+from miner.dialects.duckdb import DuckDBDialect
 from miner.settings.values import comparable
 from tests import oracle
 from tests.results import COUNTERS, METHODS, itemsets_of, rules_of
@@ -101,6 +102,17 @@ def test_many_batches_in_little_memory(method, key, order):
     assert max(map(len, expected)) == 3
     run = miner.mine("sales", method=method, memory_limit="1MB", no_rules=True, **options)
     assert itemsets_of(run) == expected
+
+
+def test_keys_that_share_a_hash_stay_apart(monkeypatch):
+    real = DuckDBDialect.hash_above
+    monkeypatch.setattr(
+        DuckDBDialect, "hash_above", lambda db, key, *rest: real(db, f"hash({key}) % 3", *rest)
+    )
+    baskets = oracle.random_baskets(random.Random(2))
+    run = miner.mine(baskets, min_count=2, method="vertical")
+    assert "count/feed/hashed" in run.sql()
+    assert itemsets_of(run) == oracle.itemsets(baskets, 2)
 
 
 def test_a_comparable_threshold_divides_the_ratios_as_the_exact_one_does():

@@ -35,13 +35,23 @@ class Feed:
 
     def read(self) -> Array:
         """Reads the baskets if that is still to do, and returns each item's count."""
-        if self.counts is None and (table := reading.lookup(self.work)):
-            with suppress(reading.OutOfOrder):
-                self.counts = self._load(reading.as_stored(self.work, table[0]), *table)
         if self.counts is None:
-            same = np.arange(self.work.contents.item_ids + 1, dtype=np.int32)
-            self.counts = self._load(reading.grouped(self.work), 0, same)
+            for blocks, least, ids in self._ways():
+                with suppress(reading.OutOfOrder):
+                    self.counts = self._load(blocks, least, ids)
+                    break
+        assert self.counts is not None
         return self.counts
+
+    def _ways(self) -> Iterator[tuple[Iterator[Block], int, Array]]:
+        """The ways to read, quickest first, each with its table of ids. The last always works."""
+        work, run = self.work, self.work.contents
+        if table := reading.lookup(work):
+            yield reading.as_stored(work, table[0]), *table
+        same = np.arange(run.item_ids + 1, dtype=np.int32)
+        if work.engine.dialect.columnar and 16 * run.line_count < min(self.memory, 1 << 34):
+            yield reading.hashed(work), 0, same
+        yield reading.grouped(work), 0, same
 
     def _load(self, blocks: Iterable[tuple[Array, Array]], least: int, ids: Array) -> Array:
         self.shelf.close()

@@ -24,7 +24,7 @@ class SqlCounter(Counter):
 
     def prepare_pairs(self) -> None:
         """Stores what `count/basket_pairs` reads."""
-        if self.work.engine.dialect.quick_lists:
+        if self.work.engine.dialect.columnar:
             self.store_lines()
             self.store_rows("frequent_lists", "count/frequent_lists", [])
         else:

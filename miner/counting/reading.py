@@ -15,7 +15,7 @@ _LINE = pa.schema([("basket", pa.int64()), ("item", pa.int64())])
 
 
 class OutOfOrder(Exception):
-    """The lines of a basket may not be next to each other."""
+    """A quick way of reading cannot tell these baskets apart."""
 
 
 def integers(work: Workspace, template: str, width: int, **values: object) -> list[Array]:
@@ -54,6 +54,22 @@ def as_stored(work: Workspace, least: int) -> Iterator[Block]:
             for keys, items in chunks:
                 arrays = map(as_numpy, (keys.offsets, keys.values, items.values))
                 yield from _in_blocks(*_group_chunks(*arrays))
+
+
+def hashed(work: Workspace) -> Iterator[Block]:
+    """Baskets of item ids, by sorting all lines in memory on a hash of their key.
+
+    That takes half the time of grouping. It raises OutOfOrder if two keys share a hash.
+    """
+    bits = work.contents.item_ids.bit_length()
+    sql = work.sql("count/feed/hashed", bits=bits)
+    with work.step("count/feed/hashed", f"{sql};"):
+        words = np.concatenate([as_numpy(batch["word"]) for batch in work.engine.batches(sql)])
+    words.sort()
+    starts = _split_words(words, bits)
+    if len(starts) - 1 != work.rows("count/feed/baskets")[0][0]:
+        raise OutOfOrder
+    yield from _in_blocks(starts, words)
 
 
 def grouped(work: Workspace) -> Iterator[Block]:
@@ -118,3 +134,17 @@ def _group_chunks(chunks: Array, keys: Array, items: Array) -> tuple[Array, Arra
             keys[part], items[part] = keys[part][order], items[part][order]
     changes = np.flatnonzero(keys[1:] != keys[:-1]) + 1
     return np.concatenate((np.array([0]), changes, np.array([len(keys)]))), items
+
+
+@compiled
+def _split_words(words: Array, bits: int) -> Array:
+    """Leaves only the item in each word, and returns where each basket starts."""
+    starts, shift = np.zeros(len(words) + 1, np.int32), np.uint64(bits)
+    baskets, before = 0, ~np.uint64(0)
+    for n, word in enumerate(words):
+        starts[baskets] = n
+        baskets += word >> shift != before
+        before = word >> shift
+        words[n] = word - (before << shift)
+    starts[baskets] = len(words)
+    return starts[: baskets + 1].copy()

@@ -6,13 +6,17 @@ from miner.dialects.standard import Dialect
 class DuckDBDialect(Dialect):
     name = "duckdb"
     wide_type = "hugeint"
-    has_lists = quick_lists = True
+    has_lists = columnar = True
 
     def json_array(self, value: str) -> str:
         return f"""from_json({value}, '["varchar"]')"""
 
     def bounded(self, value: str, below: int) -> str:
         return self.integer(f"cast({value} as uinteger) % {below}")
+
+    def hash_above(self, key: str, low: str, bits: int) -> str:
+        """One unsigned word: a hash of the key, with a number in its lowest bits."""
+        return f"(hash({key}) >> {bits} << {bits}) | cast({low} as ubigint)"
 
     def sorted_list(self, value: str) -> str:
         return f"list_sort(list({value}))"

@@ -33,8 +33,11 @@ class Dialect:
     has_lists = False
     """Whether `array_agg` and `unnest` are there."""
 
-    quick_lists = False
-    """Whether unnesting is quicker than a join, and there are `sorted_list` and `sorted_set`."""
+    columnar = False
+    """Whether it works on columns: unnesting beats a join, and lines stream as fast as lists.
+
+    Such a dialect also has `sorted_list`, `sorted_set` and `hash_above`.
+    """
 
     packs_lines = False
     """Whether a row costs so much that the copy of the source should hold its lines in arrays."""

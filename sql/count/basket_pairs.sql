@@ -1,5 +1,5 @@
 -- A row: two frequent items in one basket.
-{% if db.quick_lists %}
+{% if db.columnar %}
 -- Each item with the rest of its list, which takes half the time of a self-join.
 select basket_id, item1, unnest(items[n + 1:]) as item2
 from (

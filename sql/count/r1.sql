@@ -1,5 +1,5 @@
 -- R1. A row: an item in a basket, once.
-{% if db.quick_lists and not (settings.keep == "all" or settings.value) %}
+{% if db.columnar and not (settings.keep == "all" or settings.value) %}
 -- Nothing will join back to the baskets' keys, so any numbers will do.
 select basket_id, unnest(items) as item_id
 from (
