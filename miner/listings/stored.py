@@ -6,7 +6,6 @@ import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from math import inf
 from typing import TYPE_CHECKING, Any
 
 from miner.engines import Database, Engine
@@ -106,7 +105,8 @@ class ViewListing(Listing):
         if len(first) < most or most == self._limit:
             total = len(first)
         elif counted and most:
-            total = min(first[_TOTAL][0].as_py(), self._limit or inf)
+            found = first[_TOTAL][0].as_py()
+            total = min(found, self._limit or found)
         else:
             total = self.count()
         return first.drop_columns([_TOTAL] * counted), total

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import comb
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -39,7 +40,9 @@ def fisher(x: Counts, a: Counts, c: Counts, n: Counts) -> NDArray[np.float64]:
     margins = gammaln(np.stack([a, n - a, c, n - c]) + 1).sum(axis=0)
     cells = gammaln(np.stack([x, a - x, c - x, n - a - c + x, n]) + 1).sum(axis=0)
     # Each term of the tail is a falling multiple of the last, so a few of them settle the sum.
-    tail, term, active = np.ones(len(x)), np.ones(len(x)), np.arange(len(x))
+    tail = np.ones(len(x))
+    term: NDArray[Any] = tail.copy()
+    active: NDArray[Any] = np.arange(len(x))
     while len(active):
         part = np.zeros(len(active))
         for _ in range(8):

@@ -6,9 +6,12 @@
 {%- if "labels" in run.tables %} or {{ prefix }}label = {{ db.string(item) }}{% endif %})
 {%- endmacro %}
 
+{# DISTINCT makes one table of each condition, so that a planner has few join orders to try. #}
 {% macro holding(column, items) -%}
 {% for item in items %}
-    and {{ column }} in (select itemset_id from {{ view("itemset_items") }} as i where {{ named(item) }})
+    and {{ column }} in (select itemset_id from (
+        select distinct itemset_id from {{ view("itemset_items") }} as i where {{ named(item) }}
+    ) as holders)
 {% endfor %}
 {%- endmacro %}
 

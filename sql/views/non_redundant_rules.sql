@@ -1,5 +1,5 @@
 -- A row: a rule that no more general rule is as confident as.
 select r.*
 from {{ subquery("views/rules", ids=ids) }} as r
-join {{ subquery("views/parts/non_redundant") }} as kept
+join (select distinct sides from {{ subquery("views/parts/non_redundant") }} as r) as kept
     on kept.sides = r.antecedent_id * {{ run.last_id + 1 }} + r.consequent_id
