@@ -180,3 +180,15 @@ def test_the_commands(capsys):
     miner.drop("miner.duckdb", "early")
     with pytest.raises(miner.InputError, match="replaced or dropped"):
         early.validate("order_lines")
+
+
+@pytest.mark.parametrize(
+    ("kind", "one", "other"), [("date", "2026-01-01", "2026-02-01"), ("decimal(5, 2)", 1.25, 10)]
+)
+def test_items_and_keys_of_other_types(db, kind, one, other):
+    db.table("sales", f"basket {kind}, item {kind}", [(one, one), (one, other), (other, one)])
+    run = miner.mine("sales", db=db.url, basket="basket", item="item", min_count=1)
+    (offer,) = run.recommend(one)
+    assert run.explain(one, then=offer["label"]).in_result
+    assert run.validate("sales").summary["holds"] == miner.diff(run, run).summary["unchanged"] == 2
+    assert [row["item"] for row in run.recommend(baskets="sales", into="out")] == [offer["item"]]

@@ -1,8 +1,10 @@
 import os
 import shutil
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
+import sqlalchemy as sa
 
 import miner
 from tests.analysis import shops
@@ -101,3 +103,17 @@ def test_in_a_browser():
         assert not complaints
         assert [url for url in requests if not url.startswith("data:")] == [address]
         browser.close()
+
+
+@pytest.mark.engines("postgresql")
+def test_a_reader_who_is_not_the_owner(db):
+    reader = f"reader_{token_hex(4)}"
+    db.sql(
+        f"create role {reader} login", "alter default privileges grant select on tables to public"
+    )
+    miner.mine(**db.baskets([["a", "b"]] * 2))
+    run = miner.open_run(str(sa.make_url(db.url).set(username=reader)))
+    assert "--min-confidence" in run.report("shop.html").read_text()
+    assert [row["item"] for row in run.recommend("a")] == ["b"]
+    with pytest.raises(miner.MinerError, match="permission denied"):
+        run.explain("a")
