@@ -5,6 +5,7 @@ import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction as F
+from functools import cache
 
 from tests import oracle
 
@@ -15,6 +16,7 @@ def over(above, below):
     return above / below
 
 
+@cache
 def measures(x, a, c, n):
     """From the textbook's probabilities and the four cells, not from the miner's formulas."""
     both, left, right = F(x, n), F(a, n), F(c, n)
@@ -42,6 +44,7 @@ def measures(x, a, c, n):
     }
 
 
+@cache
 def fisher(x, a, c, n):
     ways = sum(math.comb(a, k) * math.comb(n - a, c - k) for k in range(x, min(a, c) + 1))
     return F(ways, math.comb(n, c))

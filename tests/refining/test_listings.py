@@ -115,6 +115,7 @@ def test_filters(db, seed):
     assert sorted(db.sql("select rule_id, side, item from sales_rule_items")) == sorted(members)
 
 
+@pytest.mark.slow
 def test_ties_fall_the_same_way_with_every_counter(db):
     sales = db.baskets(2 * ["abcd"] + ["e"])
     runs = [miner.mine(**sales, method=way, name=way) for way in ("setm", "vertical")]

@@ -78,6 +78,7 @@ def test_measures_at_their_edges(db):
 
 
 @pytest.mark.engines("duckdb")
+@pytest.mark.slow
 def test_measures_of_large_counts(db):
     """The product of four counts passes 64 bits."""
     db.sql(
