@@ -34,7 +34,7 @@ def write(
         rest = iter(batches)
         first = next(rest)
         given = first.schema.names
-        names = given if format == "csv" else _distinct(given)
+        names = given if format == "csv" else distinct_names(given)
         rows = (batch.rename_columns(names) for batch in chain([first], rest))
         speller = Speller(connection)
         notes = [
@@ -64,9 +64,9 @@ def _private_duckdb() -> duckdb.DuckDBPyConnection:
     return connection.execute("set enable_progress_bar = false")
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
+def distinct_names(names: Sequence[str]) -> list[str]:
     """
-    >>> _distinct(["a", "a", "a_1"])
+    >>> distinct_names(["a", "a", "a_1"])
     ['a', 'a_2', 'a_1']
     """
     chosen: list[str] = []

@@ -17,7 +17,7 @@ from miner.errors import InputError
 from miner.listings.filters import LOWEST_FIRST, ItemsetFilter, RelatedFilter, RuleFilter
 from miner.listings.listing import Listing
 from miner.listings.stored import ViewListing, reading
-from miner.settings.options import flag
+from miner.settings.options import flag, parsed
 from miner.settings.values import comparable, text
 from miner.store.catalogue import Record
 from miner.store.journal import Journal
@@ -118,7 +118,10 @@ class Run:
 
     def related(self, item: object = None, **filters: Any) -> Listing:
         """The items most often bought with one item, or with each: `top`, `segment`, `limit`."""
-        wanted, spelt = RelatedFilter.of(filters), None if item is None else text(item)
+        wanted, spelt = (
+            RelatedFilter.of(filters),
+            None if item is None else parsed("item", text, item),
+        )
         return ViewListing(self.database, self.record, "related", wanted=wanted, item=spelt)
 
     def known_items(self) -> set[str]:

@@ -78,6 +78,7 @@ def test_results_go_to_standard_output_and_notes_to_standard_error(shop, capsys)
         (["rules", "--db", "other.duckdb"], 2, "no database file"),
         (["rules", "--output", "miner.duckdb", "--format", "csv"], 2, "miner.duckdb"),
         (["query", "select * from demo_rule"], 2, "demo_rules"),
+        (["mine", "miner.duckdb.csv", *MINE[2:], "--db", "new.duckdb"], 2, "no file"),
         (["drop"], 2, "--name"),
     ],
 )
@@ -87,6 +88,22 @@ def test_bad_input_gets_one_message_and_loses_nothing(shop, capsys, arguments, s
     assert says in outcome.err
     assert [path.name for path in Path().iterdir()] == ["miner.duckdb"]
     assert shop.rules().count() == 62
+
+
+@pytest.mark.parametrize("db", ["new.duckdb", "sqlite:///new.db"])
+def test_bad_input_leaves_no_new_database(capsys, db):
+    Path("lines.csv").write_text("order_id,sku\n1,a\n")
+    assert command(capsys, "mine", "lines.csv", *MINE[2:], "--db", db).status == 2
+    assert [path.name for path in Path().iterdir()] == ["lines.csv"]
+
+
+def test_a_file_that_is_not_duckdbs_is_refused(capsys):
+    Path("lines.csv").write_text("order_id,product\n1,a\n")
+    assert command(capsys, "mine", "lines.csv", *MINE[2:], "--db", "sqlite:///s.db").status == 0
+    for db, says in (("s.db", "--db sqlite:///"), ("lines.csv", "data file")):
+        outcome = command(capsys, "mine", "lines.csv", *MINE[2:], "--db", db)
+        assert (outcome.status, says in outcome.err) == (2, True)
+    assert {path.name for path in Path().iterdir()} == {"lines.csv", "s.db"}
 
 
 def test_the_demo_leaves_the_users_table_alone(capsys):

@@ -104,11 +104,16 @@ def test_many_batches_in_little_memory(method, key, order):
     assert itemsets_of(run) == expected
 
 
+def test_setm_with_more_candidates_than_a_basket_has_items(db):
+    chance = random.Random(3)
+    baskets = [chance.sample(range(24), 3) for _ in range(400)]
+    run = miner.mine(**db.baskets(baskets), min_count=1, method="setm", no_rules=True)
+    assert "leave it last" in run.sql()
+    assert itemsets_of(run) == oracle.itemsets(baskets, 1)
+
+
 def test_keys_that_share_a_hash_stay_apart(monkeypatch):
-    real = DuckDBDialect.hash_above
-    monkeypatch.setattr(
-        DuckDBDialect, "hash_above", lambda db, key, *rest: real(db, f"hash({key}) % 3", *rest)
-    )
+    monkeypatch.setattr(DuckDBDialect, "hash", lambda db, key: f"hash(hash({key}) % 3)")
     baskets = oracle.random_baskets(random.Random(2))
     run = miner.mine(baskets, min_count=2, method="vertical")
     assert "count/feed/hashed" in run.sql()

@@ -15,6 +15,7 @@ from miner.store import slot
 from tests import oracle
 from tests.databases import Db
 from tests.results import command, rules_of
+from tests.servers import ROOT
 
 BASKETS = ["abc", "abc", "ab", "cd"]
 COLUMNS = {"basket": "basket", "item": "item", "min_count": 2}
@@ -128,9 +129,10 @@ def test_an_object_that_would_block_is_named_before_any_mining(db, sales):
     assert {event.stage for event in events} == {"copy"}
     assert len(rules_of(run)) == 12
 
-    db.sql("drop view nosy")
+    db.sql("drop view nosy", f"grant select (item) on sales_items to {grantee}")
     miner.mine([[1, 2]], **numbers)
     assert reader.sql("select item1, item2 from sales_l2") == [(1, 2)]
+    assert reader.sql("select item from sales_items order by 1") == [(1,), (2,)]
 
 
 @pytest.mark.engines(*SERVERS)
@@ -237,6 +239,38 @@ def test_a_callers_connection_is_as_it_was(db, sales):
         assert len(sql("select * from sales")) == 10
         connection.commit()
         miner.mine(**sales, name="run")  # nor does it still hold the name
+
+
+@pytest.mark.parametrize("method", ["sql", "vertical"])
+def test_the_sessions_settings_change_no_result(db, sales, method):
+    odd = {
+        "duckdb": ["set default_order = 'desc'", "set default_collation = 'nocase'"],
+        "sqlite": ["pragma reverse_unordered_selects = 1"],
+        "postgresql": ["set client_encoding = 'latin1'", "set standard_conforming_strings = off"],
+        "mysql": ["set sql_select_limit = 2", "set sql_require_primary_key = 1"],
+        "mariadb": ["set sql_select_limit = 2", "set sql_mode = 'ANSI'"],
+    }
+    with callers_connection(db) as (connection, sql):
+        for setting in odd[db.engine]:
+            sql(setting)
+        connection.commit()
+        run = miner.mine(**sales | {"db": connection}, method=method, exclude_like="x\\")
+        assert rules_of(run) == oracle.rules(oracle.itemsets(BASKETS, 2), 0.5)
+
+
+def test_the_sql_is_ascii_so_that_a_database_of_any_encoding_takes_it():
+    files = list((ROOT / "sql").rglob("*.sql"))
+    assert files
+    assert [file.name for file in files if not file.read_text().isascii()] == []
+
+
+@pytest.mark.engines("mysql", "mariadb")
+def test_only_a_table_of_another_schema_needs_an_explicit_schema(db, sales):
+    other = f"other_{token_hex(3)}"
+    db.sql(f"create schema {other}", f"create table {other}.item as select * from sales")
+    miner.mine(**sales, where=f"item <> 'www.{other}.item' -- or {other}.item")
+    with pytest.raises(miner.InputError, match="--schema"):
+        miner.mine(**sales | {"source": None}, query=f"select * from `{other}` /**/ . item")
 
 
 @pytest.mark.engines(*ALCHEMY)

@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
+import pyarrow as pa
 import pytest
 
 import miner
@@ -92,3 +93,16 @@ def test_the_type_of_the_items_may_change_between_runs(db, method):
     miner.mine([[1, 2]], db=db.url, min_count=1, method=method)
     miner.mine([["x", "y"]], db=db.url, min_count=1, method=method)
     assert db.sql("select item1, item2 from run_l2") == [("x", "y")]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        pa.array([1729989000, 1729992600], pa.timestamp("s", "Europe/Berlin")),  # both 02:30 there
+        pa.array([1, 2], pa.timestamp("ns")),
+    ],
+    ids=["zone", "nanoseconds"],
+)
+def test_times_from_a_frame_stay_apart(db, method, keys):
+    frame = pa.table({"basket": keys, "item": ["a", "b"]})
+    assert miner.mine(frame, db=db.url, basket="basket", item="item", method=method).baskets == 2

@@ -50,5 +50,10 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run())
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as nohup leaves it
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    status = run()
+    if status == Interrupted.exit_status:
+        os._exit(status)  # all is closed, and a counter's thread may have a long way to go
+    sys.exit(status)

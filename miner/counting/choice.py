@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from miner.counting.feed import Feed
 
 NUMBA_START_SECONDS = 0.5
+MASKS_PER_ROW = 15  # about as many are tested in the time that SETM extends one row
 WIDEST_MASK = 8  # words; past that, SETM's rows are the cheaper
 SPARSEST_ARRAY = 200  # cells in the array of pairs, for each pair that is counted there
 
@@ -29,6 +31,7 @@ class Counters(ExitStack):
         self.method = work.settings.method
         self.setm = Setm(work)
         self._bitmap = Bitmap(work)
+        self._in_sql: Counter | None = None
 
     @cached_property
     def _feed(self) -> Feed:
@@ -49,7 +52,7 @@ class Counters(ExitStack):
 
         return Vertical(self.work, feed)
 
-    def _choose(self, rows: float, in_sql: str = "setm") -> Counter:
+    def _choose(self, rows: float, in_sql: Callable[[], Counter] | None = None) -> Counter:
         """`rows` is about how many the pass would join in SQL."""
         if self.method not in ("auto", "sql"):
             return self._named(self.method)
@@ -57,8 +60,17 @@ class Counters(ExitStack):
         worth_it = started or rows / self.work.engine.rows_per_second > NUMBA_START_SECONDS
         if self.method == "auto" and worth_it:
             return self._named("vertical")
-        narrow = in_sql == "bitmap" and self._bitmap.words <= WIDEST_MASK
-        return self._bitmap if narrow else self.setm
+        return in_sql() if in_sql else self.setm
+
+    def _best_in_sql(self, candidates: int) -> Counter:
+        """Chosen once, since each method builds on its own tables of the pass before."""
+        if self._in_sql is None:
+            run = self.work.contents
+            masks_tested = candidates * run.line_count / run.passes[0].frequent
+            fan_out = min(candidates / run.passes[-1].frequent, run.line_count / run.baskets)
+            few = masks_tested < MASKS_PER_ROW * run.occurrences * max(fan_out, 1)
+            self._in_sql = self._bitmap if few and self._bitmap.words <= WIDEST_MASK else self.setm
+        return self._in_sql
 
     def for_items(self) -> Counter:
         return self._choose(self.work.contents.line_count * 15)
@@ -73,4 +85,5 @@ class Counters(ExitStack):
 
     def for_candidates(self, candidates: int) -> Counter:
         run = self.work.contents
-        return self._choose(candidates * run.occurrences / run.passes[-1].frequent / 4, "bitmap")
+        rows = candidates * run.occurrences / run.passes[-1].frequent / 4
+        return self._choose(rows, lambda: self._best_in_sql(candidates))

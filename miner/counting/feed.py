@@ -9,10 +9,12 @@ import numpy as np
 
 from miner.counting import reading
 from miner.counting.blocks import Array, Block, Shelf, compiled, in_parallel
+from miner.errors import DatabaseError
 from miner.store.workspace import Workspace
 
 R = TypeVar("R")
 DEFAULT_MEMORY = 8 << 30
+MOST_PARTS = 16  # each is a scan of all the lines
 
 
 class Feed:
@@ -49,22 +51,30 @@ class Feed:
         if table := reading.lookup(work):
             yield reading.as_stored(work, table[0]), *table
         same = np.arange(run.item_ids + 1, dtype=np.int32)
-        if work.engine.dialect.columnar and 16 * run.line_count < min(self.memory, 1 << 34):
-            yield reading.hashed(work), 0, same
+        parts = 1 + 12 * run.keyed_lines // min(self.memory, 1 << 31)
+        if work.engine.dialect.columnar and parts <= MOST_PARTS:
+            yield reading.hashed(work, parts), 0, same
         yield reading.grouped(work), 0, same
 
-    def _load(self, blocks: Iterable[tuple[Array, Array]], least: int, ids: Array) -> Array:
+    def _load(self, blocks: Iterable[Block], least: int, ids: Array) -> Array:
         self.shelf.close()
         self.shelf, self.baskets = Shelf(self.memory), 0
         counts = np.zeros(self.work.contents.item_ids + 1, np.int64)
-        lines = 0
-        for starts, items in in_parallel(lambda block: _code(*block, least, ids), blocks):
+        for starts, items in in_parallel(lambda b: _code(*b, least, ids), self._checked(blocks)):
             _tally(items, counts)
             self.shelf.add(Block(starts, items))
             self.baskets += len(starts) - 1
-            lines += len(items)
-            self.work.progress("read the baskets", lines / (self.work.contents.line_count or 1))
         return counts
+
+    def _checked(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """A server or a proxy can cut a result short without an error."""
+        lines, expected = 0, self.work.contents.keyed_lines
+        for block in blocks:
+            lines += len(block.items)
+            self.work.progress("read the baskets", lines / expected)
+            yield block
+        if lines != expected:
+            raise DatabaseError(f"The database sent {lines:,} of the run's {expected:,} lines.")
 
     @cached_property
     def frequent(self) -> list[Array]:

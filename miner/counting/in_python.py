@@ -10,6 +10,8 @@ from miner.counting.blocks import THREADS, Array, compiled, in_parallel
 from miner.counting.counter import COUNT_KEYS, PAIR_KEYS, Counter, TooManyPairs
 from miner.counting.feed import Feed
 from miner.counting.reading import integers
+from miner.engines.arrays import as_int32
+from miner.errors import DatabaseError
 from miner.store.workspace import Workspace
 
 MOST_CELLS = 1 << 24  # of the array of pairs, for one thread at a time
@@ -68,6 +70,8 @@ class PythonCounter(Counter):
 
     def count(self, k: int, candidates: int) -> None:
         ids, *columns = integers(self.work, "count/feed/candidates", k + 1, k=k)
+        if len(ids) != candidates:
+            raise DatabaseError(f"The database sent {len(ids):,} of {candidates:,} candidates.")
         counts = np.zeros(candidates, np.int32)
         if candidates:
             ranks = self.feed.ranks[np.stack(columns, axis=1)]
@@ -80,11 +84,7 @@ class PythonCounter(Counter):
         self._store(k, COUNT_KEYS, itemset_id=ids, support_count=counts)
 
     def _store(self, k: int, keys: list[str], **columns: Array) -> None:
-        def arrow(column: Array) -> pa.Array:  # pa.array would import pandas
-            data = pa.py_buffer(np.ascontiguousarray(column, np.int32))
-            return pa.Array.from_buffers(pa.int32(), len(column), [None, data])
-
-        table = pa.Table.from_arrays(list(map(arrow, columns.values())), names=list(columns))
+        table = pa.Table.from_arrays(list(map(as_int32, columns.values())), names=list(columns))
         self.work.load(
             f"counts{k}", table.to_reader(1 << 17), keys=keys, shared=k > 1, bulky=k == 2
         )

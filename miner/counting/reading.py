@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from miner.counting.blocks import Array, Block, compiled
+from miner.engines.arrays import as_numpy
 from miner.store.workspace import Workspace
 
 WIDEST_LOOKUP = 1 << 24  # of integer items, from the least to the greatest
@@ -56,20 +57,27 @@ def as_stored(work: Workspace, least: int) -> Iterator[Block]:
                 yield from _in_blocks(*_group_chunks(*arrays))
 
 
-def hashed(work: Workspace) -> Iterator[Block]:
-    """Baskets of item ids, by sorting all lines in memory on a hash of their key.
+def hashed(work: Workspace, parts: int) -> Iterator[Block]:
+    """Baskets of item ids, by sorting the lines on a hash of their key, a part at a time.
 
     That takes half the time of grouping. It raises OutOfOrder if two keys share a hash.
     """
     bits = work.contents.item_ids.bit_length()
-    sql = work.sql("count/feed/hashed", bits=bits)
-    with work.step("count/feed/hashed", f"{sql};"):
-        words = np.concatenate([as_numpy(batch["word"]) for batch in work.engine.batches(sql)])
-    words.sort()
-    starts = _split_words(words, bits)
-    if len(starts) - 1 != work.rows("count/feed/baskets")[0][0]:
-        raise OutOfOrder
-    yield from _in_blocks(starts, words)
+    for part in range(parts):
+        sql = work.sql("count/feed/hashed", bits=bits, part=part, parts=parts)
+        words = np.empty(work.contents.keyed_lines, np.uint64)  # only what is filled takes memory
+        end = 0
+        with work.step("count/feed/hashed", f"{sql};"):
+            for batch in work.engine.batches(sql):
+                words[end : end + len(batch)] = as_numpy(batch["word"])
+                end += len(batch)
+        words = words[:end]
+        words.sort()
+        starts = _split_words(words, bits)
+        if len(starts) - 1 != work.rows("count/feed/baskets", part=part, parts=parts)[0][0]:
+            raise OutOfOrder
+        if end:
+            yield from _in_blocks(starts, words)
 
 
 def grouped(work: Workspace) -> Iterator[Block]:
@@ -104,11 +112,6 @@ def _from_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[Block]:
             yield Block(np.concatenate([[0], cuts]).astype(np.int32), items[: cuts[-1]])
     if len(held):
         yield Block(np.array([0, len(held)], np.int32), held)
-
-
-def as_numpy(array: pa.Array) -> Array:
-    """Integers without NULLs. Arrow's own conversion would import pandas."""
-    return np.from_dlpack(array) if len(array) else np.empty(0, np.int64)
 
 
 @compiled

@@ -14,9 +14,11 @@ class DuckDBDialect(Dialect):
     def bounded(self, value: str, below: int) -> str:
         return self.integer(f"cast({value} as uinteger) % {below}")
 
-    def hash_above(self, key: str, low: str, bits: int) -> str:
-        """One unsigned word: a hash of the key, with a number in its lowest bits."""
-        return f"(hash({key}) >> {bits} << {bits}) | cast({low} as ubigint)"
+    def hash(self, key: str) -> str:
+        return f"hash({key})"
+
+    def unsigned(self, value: str) -> str:
+        return f"cast({value} as ubigint)"
 
     def sorted_list(self, value: str) -> str:
         return f"list_sort(list({value}))"

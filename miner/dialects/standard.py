@@ -36,7 +36,7 @@ class Dialect:
     columnar = False
     """Whether it works on columns: unnesting beats a join, and lines stream as fast as lists.
 
-    Such a dialect also has `sorted_list`, `sorted_set` and `hash_above`.
+    Such a dialect also has `sorted_list`, `sorted_set`, `hash` and `unsigned`.
     """
 
     packs_lines = False
@@ -136,6 +136,9 @@ class Dialect:
     def like(self, value: str, pattern: str) -> str:
         """A case-sensitive LIKE on exact text, where a backslash escapes `%` and `_`."""
         escape = self.string("\\")
+        pattern += "\\" * (
+            (len(pattern) - len(pattern.rstrip("\\"))) % 2
+        )  # at the end it is itself
         return f"{value} like {self.string(pattern)} escape {escape}"
 
     def matches(self, value: str, names: Sequence[str], patterns: Sequence[str] = ()) -> str:

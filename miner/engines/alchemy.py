@@ -6,8 +6,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from miner.engines.database import require_file
 from miner.engines.driver import DriverEngine
+from miner.engines.files import database_file
 from miner.engines.mysql import MariaDB, MySQL
 from miner.engines.postgres import Postgres
 from miner.engines.sqlite import SQLite
@@ -32,7 +32,7 @@ _ENGINES: dict[str, type[DriverEngine]] = {
 def open_engine(db: object, schema: str | None, stack: ExitStack, create: bool) -> DriverEngine:
     """Whatever is opened here is closed by the stack; nothing of the caller's is."""
     if isinstance(db, str | sa.URL):
-        db = _from_url(db, create)
+        db = _from_url(db, stack, create)
         stack.callback(db.dispose)
     if not isinstance(db, sa.Engine | sa.Connection):
         raise InputError(
@@ -48,7 +48,7 @@ def open_engine(db: object, schema: str | None, stack: ExitStack, create: bool) 
     return _ENGINES[name](connection, schema)
 
 
-def _from_url(given: str | sa.URL, create: bool) -> sa.Engine:
+def _from_url(given: str | sa.URL, stack: ExitStack, create: bool) -> sa.Engine:
     try:
         url = sa.make_url(given)
     except (sa.exc.ArgumentError, ValueError):
@@ -65,13 +65,15 @@ def _from_url(given: str | sa.URL, create: bool) -> sa.Engine:
     driver, extra = _BACKENDS[url.get_backend_name()]
     if "+" not in url.drivername:
         url = url.set(drivername=driver)
+    if extra == "postgres" and "client_encoding" not in url.query:
+        url = url.update_query_dict({"client_encoding": "utf8"})
     if driver == "sqlite":
         if url.database in (None, "", ":memory:"):
             raise InputError(
                 "SQLite in memory would vanish with the run. Pass a file or an engine."
             )
         if "uri" not in url.query:
-            require_file(Path(url.database or ""), create)
+            stack.enter_context(database_file(Path(url.database or ""), create))
     try:
         return sa.create_engine(url, poolclass=sa.NullPool)
     except (ImportError, sa.exc.NoSuchModuleError):

@@ -31,7 +31,8 @@ def _inferred(values: list[Any]) -> pa.Array:
     """Values that share no Arrow type, as in a SQLite column of numbers and text, become text."""
     try:
         if not any(isinstance(value, UUID) for value in values):
-            return pa.array(values)
+            unsigned = any(type(value) is int and value >= 2**63 for value in values)
+            return pa.array(values, pa.uint64() if unsigned else None)
     except (pa.ArrowException, OverflowError, TypeError):
         pass
     return pa.array([None if value is None else str(value) for value in values], pa.string())

@@ -8,9 +8,10 @@ from typing import Any
 
 import duckdb
 
-from miner.engines.duckdb import DuckDB, open_file, translated
+from miner.engines.duckdb import DuckDB, translated
 from miner.engines.engine import Engine
-from miner.errors import InputError, Interrupted, suggest
+from miner.engines.files import database_file, open_duckdb
+from miner.errors import InputError, Interrupted
 
 
 class Database:
@@ -27,7 +28,8 @@ class Database:
                 raise InputError("--db is neither a file nor a URL such as postgresql://host/shop.")
             db = Path(db).expanduser().absolute()
         elif isinstance(db, duckdb.DuckDBPyConnection):
-            self._place = ".".join(map(DuckDB.dialect.quote, DuckDB(db).place))
+            with closing(DuckDB(db)) as engine:
+                self._place = ".".join(map(engine.dialect.quote, engine.place))
         self.given = db
 
     @contextmanager
@@ -35,18 +37,17 @@ class Database:
         """`write` gives the caller's own session, and `create` lets a missing file be made."""
         try:
             with ExitStack() as stack:
-                yield stack.enter_context(closing(self._open(stack, write, create)))
+                engine = stack.enter_context(closing(self._open(stack, write, create)))
+                engine.standardise()
+                yield engine
         except KeyboardInterrupt as stop:
             raise stop if isinstance(stop, Interrupted) else Interrupted("Interrupted.") from None
 
     def _open(self, stack: ExitStack, write: bool, create: bool) -> Engine:
         db = self.given
         if isinstance(db, Path):
-            require_file(db, create)
-            engine = DuckDB(stack.enter_context(open_file(db, write=write)), self.schema)
-            engine.set("autoinstall_known_extensions", "false")
-            engine.set("enable_progress_bar", "false")
-            return engine
+            stack.enter_context(database_file(db, create))
+            return DuckDB(stack.enter_context(open_duckdb(db, write=write)), self.schema)
         if isinstance(db, duckdb.DuckDBPyConnection):
             return DuckDB(db if write else self._beside(db, stack), self.schema)
         from miner.engines.alchemy import open_engine  # SQLAlchemy is slow to import
@@ -59,10 +60,3 @@ class Database:
             cursor = stack.enter_context(db.cursor())
             cursor.execute(f"use {self._place}").fetchall()
         return cursor
-
-
-def require_file(path: Path, create: bool) -> None:
-    if path.is_file() or (create and path.parent.is_dir() and not path.exists()):
-        return
-    near = suggest(path.name, (each.name for each in path.parent.glob("*") if each.is_file()))
-    raise InputError(f"There is no database file {path}.{near}")

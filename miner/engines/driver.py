@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import sqlalchemy as sa
 
 from miner.dialects.standard import Column
 from miner.engines.engine import BATCH_ROWS, Engine, Row, Table, probe, refuse_open_transaction
+from miner.engines.worker import Worker
 from miner.errors import BusyError, DatabaseError, InputError, suggest
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 T = TypeVar("T")
+# One with a zone or nanoseconds is kept as text, since two of them could become one.
+PLAIN_TIMESTAMPS = ("timestamp[s]", "timestamp[ms]", "timestamp[us]")
 
 
 class DriverEngine(Engine):
@@ -35,7 +36,7 @@ class DriverEngine(Engine):
         self.connection = connection
         self.driver: Any = connection.connection.driver_connection
         self._error: type[Exception] = connection.dialect.loaded_dbapi.Error
-        self._worker = self.on_close.enter_context(ThreadPoolExecutor(1))
+        self._worker = self.on_close.enter_context(Worker(self._try_to_cancel))
         self._in_callers_transaction = connection.in_transaction() or self.driver_in_transaction()
         self.schema_given = schema is not None
         try:
@@ -84,7 +85,8 @@ class DriverEngine(Engine):
 
     def translated(self, error: Exception) -> DatabaseError:
         kind = BusyError if self.is_busy(error) else DatabaseError
-        return kind(str(error).strip() or "The connection was lost.")
+        reason = error.args[-1] if len(error.args) == 2 else error  # MySQL's have a number first
+        return kind(str(reason).strip() or "The connection was lost.")
 
     @abstractmethod
     def describe(self, description: Sequence[Any]) -> list[Column]:
@@ -94,25 +96,25 @@ class DriverEngine(Engine):
         if self._in_callers_transaction:
             raise refuse_open_transaction()
 
+    def _try_to_cancel(self) -> None:
+        with suppress(self._error, DatabaseError):
+            self.cancel()
+
     def call(self, work: Callable[[], T]) -> T:
-        """Waits for the driver in a thread, so that Ctrl-C can cancel and keep the connection."""
         return self.start(work)()
 
     def start(self, work: Callable[[], T]) -> Callable[[], T]:
         """Sets the driver going, and returns what waits for its result."""
-        return partial(self._wait, self._worker.submit(work))
 
-    def _wait(self, future: Future[T]) -> T:
-        try:
-            return future.result()
-        except self._error as error:
-            raise self.translated(error) from error
-        except KeyboardInterrupt:
-            while not future.done():
-                with suppress(self._error, DatabaseError):
-                    self.cancel()
-                wait([future], timeout=0.2)
-            raise
+        def translating() -> T:
+            try:
+                return work()
+            except self._error as error:
+                raise self.translated(error) from error
+            except UnicodeError as error:
+                raise InputError(f"The connection's encoding cannot carry this: {error}") from None
+
+        return self._worker.start(translating)
 
     def rows(self, sql: str) -> list[Row]:
         return self._run(sql, lambda cursor: list(cursor.fetchall()) if cursor.description else [])

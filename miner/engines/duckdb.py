@@ -22,7 +22,8 @@ from miner.engines.engine import (
     probe,
     refuse_open_transaction,
 )
-from miner.errors import DatabaseError, InputError, MinerError, suggest
+from miner.engines.worker import Worker
+from miner.errors import DatabaseError, InputError, LimitError, MinerError, suggest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -56,6 +57,15 @@ def translated() -> Iterator[None]:
         yield
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
+    except duckdb.OutOfMemoryException as error:
+        raise LimitError(
+            "DuckDB ran out of memory or of room to spill. Raise --memory-limit or --min-support, "
+            "or set --max-len."
+        ) from error
+    except duckdb.ResourceInUseException as error:
+        raise InputError(
+            "The connection is still streaming a result. Read that through connection.cursor()."
+        ) from error
     except duckdb.Error as error:
         raise DatabaseError(str(error)) from error
     except RuntimeError as error:
@@ -68,27 +78,10 @@ def _quickly_written(column: Column) -> str:
     declared = f"{DuckDB.dialect.quote(column.name)} {column.type}"
     if column.kind == "text":
         return f'{declared} collate "C" using compression uncompressed'
-    runs = column.kind == "integer" and column.name in ("basket", "item1", "segment_id")
+    if column.kind != "integer":
+        return declared
+    runs = column.name in ("basket", "item1", "segment_id")
     return f"{declared} using compression {'rle' if runs else 'uncompressed'}"
-
-
-def open_file(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
-    # A new file should open in the user's other tools, which may embed an older DuckDB.
-    version = {} if path.exists() else {"storage_compatibility_version": "v1.4.0"}
-    try:
-        try:
-            return duckdb.connect(path, read_only=not write, config={**version})
-        except duckdb.ConnectionException:  # this process has it open in the other mode
-            return duckdb.connect(path)
-    except duckdb.Error as error:
-        if "lock" in str(error).lower() and "Conflicting" in str(error):
-            holder = re.search(r"\(PID \d+\)", str(error))
-            raise DatabaseError(
-                f"{path} is locked by another program {holder[0] if holder else ''}".strip()
-                + ". DuckDB lets one process write a file, and none read beside it. "
-                "Close that program and try again."
-            ) from error
-        raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
 
 
 class DuckDB(Engine):
@@ -98,6 +91,8 @@ class DuckDB(Engine):
     def __init__(self, connection: duckdb.DuckDBPyConnection, schema: str | None = None) -> None:
         super().__init__()
         self.connection = connection
+        # Its own check for Ctrl-C comes only between tasks, and a task can take minutes.
+        self._worker = self.on_close.enter_context(Worker(connection.interrupt))
         self._scratch: set[str] = set()
         self.place = self.rows("select current_database(), current_schema()")[0]
         self.database, self._current = self.place
@@ -110,43 +105,53 @@ class DuckDB(Engine):
             raise InputError(f"There is no schema {wanted!r}.{suggest(wanted, names.values())}")
         return names[wanted.lower()]
 
-    def set(self, setting: str, value: str) -> None:
-        """Changes a setting until `close`, unless the caller has locked the configuration."""
+    def set(self, setting: str, value: str, scope: str = "session") -> bool:
+        """Changes a setting until `close`. False if the caller has locked the configuration."""
         shown = f"select cast(current_setting('{setting}') as text)"
-        before = self.value(shown) or ""
-        if before == value or self.value("select current_setting('lock_configuration')"):
-            return
-        # A size is shown rounded, so one that is at its default goes back by RESET.
-        self.execute(f"reset {setting}")
-        was_default = (self.value(shown) or "") == before
-        restore = f"set {setting} = {self.dialect.string(before)}"
-        self.undo_on_close(f"reset {setting}" if was_default else restore)
-        self.execute(f"set {setting} = {self.dialect.string(value)}")
+        before, locked = self.rows(f"{shown}, current_setting('lock_configuration')")[0]
+        same = (before or "").removesuffix("ENDING") == value  # the default order is ASCENDING
+        if same or locked:
+            return same
+        self.execute(reset := f"reset {scope} {setting}")
+        again = f"set {scope} {setting} = {self.dialect.string(before or '')}"
+        self.undo_on_close(reset if self.value(shown) == before else again)
+        self.execute(f"set {scope} {setting} = {self.dialect.string(value)}")
+        return True
+
+    def standardise(self) -> None:
+        meaning = {"default_order": "ASC", "default_collation": ""}
+        for setting, value in meaning.items():
+            if not self.set(setting, value):
+                raise InputError(f"The miner needs DuckDB's own {setting}, and that is locked.")
+        self.set("enable_progress_bar", "false")
 
     def prepare_to_write(self, memory: int | None = None) -> None:
         # A probing BEGIN would abort the caller's transaction.
         if self.value("select txid_current()") == self.value("select txid_current()"):
             raise refuse_open_transaction()
-        self.set("autoinstall_known_extensions", "false")
-        self.set("enable_progress_bar", "false")
-        self.set("default_collation", "")
+        self.set("autoinstall_known_extensions", "false", "global")
         self.set("perfect_ht_threshold", "22")  # pairs of small ids are then grouped in an array
         # This one would group all the pairs in all the baskets before a join that drops most.
-        self.set("disabled_optimizers", self.value(_WITHOUT_EARLY_GROUPING))
-        if memory is not None:
-            self.set("memory_limit", f"{memory}B")
+        self.set("disabled_optimizers", self.value(_WITHOUT_EARLY_GROUPING), "global")
+        # A limit of the caller's stays, since it can only be read back rounded.
+        limit = "select current_setting('memory_limit')"
+        if memory is not None and self.rows(limit) == duckdb.connect().execute(limit).fetchall():
+            self.set("memory_limit", f"{memory}B", "global")
 
     def rows(self, sql: str) -> list[Row]:
         with translated():
-            return self.connection.execute(sql).fetchall()
+            return self._worker.call(lambda: self.connection.execute(sql).fetchall())
 
     def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         import pyarrow as pa
 
-        with translated(), self.connection.sql(sql).to_arrow_reader(BATCH_ROWS) as reader:
+        def start() -> pa.RecordBatchReader:
+            return self.connection.sql(sql).to_arrow_reader(BATCH_ROWS)
+
+        with translated(), self._worker.call(start) as reader:
             batch = None
             try:
-                for batch in reader:
+                for batch in iter(lambda: self._worker.call(lambda: next(reader, None)), None):
                     yield batch if schema is None or batch.schema == schema else batch.cast(schema)
             except OSError as error:  # Arrow passes on only the text of DuckDB's error
                 raise DatabaseError(str(error)) from error

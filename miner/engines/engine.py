@@ -55,6 +55,9 @@ class Engine(ABC):
 
         self.on_close.callback(undo)
 
+    def standardise(self) -> None:  # noqa: B027
+        """Puts aside the session's settings that would change what a statement returns."""
+
     @abstractmethod
     def prepare_to_write(self, memory: int | None = None) -> None:
         """Refuses an open transaction, then tunes the session for mining."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from miner.dialects.mysql import MariaDBDialect, MySQLDialect
 from miner.dialects.standard import Column, Kind
-from miner.engines.driver import DriverEngine
+from miner.engines.driver import PLAIN_TIMESTAMPS, DriverEngine
 from miner.engines.engine import Table
 from miner.errors import DatabaseError, InputError
 
@@ -27,6 +27,8 @@ _KINDS: dict[Kind, tuple[int, ...]] = {  # the protocol's type codes
 }
 _MISTAKES = (1052, 1054, 1060, 1064, 1111, 1146, 1241, 1267, 1305, 1327, 1582, 1630)
 _SYSTEM_SCHEMAS = "('information_schema', 'mysql', 'performance_schema', 'sys')"
+# A quoted name, which stays; or a string or a comment.
+_NOT_CODE = r"(`[^`]*`)|'(?:[^'\\]|\\.)*'|/\*(?!M?!).*?\*/|(?:--\s|#)[^\n]*"
 _KEY_CHARACTERS = 191
 _INSERT_ROWS = 20_000  # well within the smallest max_allowed_packet in use
 
@@ -45,17 +47,9 @@ class MySQL(DriverEngine):
         "float": "double",
         "double": "double",
         "date": "date",
-        "timestamp": "datetime(6)",
+        **dict.fromkeys(PLAIN_TIMESTAMPS, "datetime(6)"),
         "binary": "longblob",
         "string": "longtext character set utf8mb4",
-    }
-    tuning: ClassVar = {
-        "max_sort_length": 8192,  # longer text would be sorted by its start alone
-        "group_concat_max_len": 1 << 30,  # a basket's list would be cut short
-        "sort_buffer_size": 64 << 20,
-        "tmp_table_size": 256 << 20,
-        "max_heap_table_size": 256 << 20,
-        "optimizer_search_depth": 4,  # the default tries every order of a long chain of joins
     }
     isolation_variable = "transaction_isolation"
 
@@ -112,11 +106,9 @@ class MySQL(DriverEngine):
             for each, charset in zip(found, charsets, strict=True)
         ]
 
-    def prepare_to_write(self, memory: int | None = None) -> None:
-        super().prepare_to_write()
-        # At a higher level, CREATE TABLE … SELECT locks the rows that it reads.
-        wanted = {**self.tuning, self.isolation_variable: "READ-COMMITTED"}
-        (before,) = self.rows("select " + ", ".join(f"@@session.{name}" for name in wanted))
+    def _set(self, wanted: dict[str, Any]) -> None:
+        """Changes settings until `close`."""
+        (before,) = self.rows(f"select {', '.join(f'@@session.{n}' for n in wanted)} limit 1")
 
         def setting(values: Sequence[Any]) -> str:
             pairs = zip(wanted, values, strict=True)
@@ -124,6 +116,30 @@ class MySQL(DriverEngine):
 
         self.undo_on_close(setting(before))
         self.execute(setting(list(wanted.values())))
+
+    def standardise(self) -> None:
+        self._set(
+            {
+                "sql_select_limit": 2**64 - 1,  # any less would cut results short
+                "max_sort_length": 8192,  # longer text would be sorted by its start alone
+                "sort_buffer_size": 64 << 20,
+                "optimizer_search_depth": 4,  # the default tries every order of many joins
+            }
+        )
+
+    def prepare_to_write(self, memory: int | None = None) -> None:
+        super().prepare_to_write()
+        self._set(
+            {
+                # At a higher level, CREATE TABLE ... SELECT locks the rows that it reads.
+                self.isolation_variable: "READ-COMMITTED",
+                "group_concat_max_len": 1 << 30,  # a basket's list would be cut short
+                "tmp_table_size": 256 << 20,
+                "max_heap_table_size": 256 << 20,
+            }
+        )
+        if ("sql_require_primary_key", "ON") in self.rows("show variables like 'sql_require_%'"):
+            self._set({"sql_generate_invisible_primary_key": 1})
 
     def streaming_cursor(self) -> Any:
         cursors = import_module(f"{self.connection.dialect.loaded_dbapi.__name__}.cursors")
@@ -208,9 +224,15 @@ class MySQL(DriverEngine):
     def check_privacy(self, sql: str) -> None:
         if self.schema_given:
             return
-        for (other,) in self.rows(self.all_schemas):
-            named = re.search(rf"(?<![\w$]){re.escape(other)}[`\"]?\s*\.", sql, re.IGNORECASE)
-            if named and other != self.schema:
+        code = re.sub(_NOT_CODE, lambda found: found[1] or " ", sql, flags=re.DOTALL).lower()
+        code = re.sub(r'[`"]|\s+(?=\.)|(?<=\.)\s+', "", code)
+        for other, table in self.relations():
+            name = f"{other}.{table}".lower()
+            if (
+                other != self.schema
+                and name in code
+                and re.search(rf"(?<![\w$.]){re.escape(name)}(?![\w$])", code)
+            ):
                 raise InputError(
                     f"The source is in {other!r}, and whoever can read {self.schema!r} could read "
                     f"the copy of its baskets there. Say where the run goes: --schema {other} "

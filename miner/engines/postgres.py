@@ -14,7 +14,7 @@ import duckdb
 
 from miner.dialects.postgres import PostgresDialect
 from miner.dialects.standard import Column, Kind
-from miner.engines.driver import DriverEngine
+from miner.engines.driver import PLAIN_TIMESTAMPS, DriverEngine
 from miner.engines.engine import BATCH_ROWS, Row, Table, not_one_select
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Postgres(DriverEngine):
         "float": "double precision",
         "double": "double precision",
         "date": "date",
-        "timestamp": "timestamp",
+        **dict.fromkeys(PLAIN_TIMESTAMPS, "timestamp"),
         "string": "text",
     }
 
@@ -211,8 +211,13 @@ class Postgres(DriverEngine):
         """(role, privilege, may pass it on), for all but the owner."""
         return self.rows(f"""
             select case grantee when 0 then 'public' else grantee::regrole::text end,
-                privilege_type, is_grantable
-            from pg_class as c, aclexplode(c.relacl)
+                privilege_type || coalesce(' (' || quote_ident(attname) || ')', ''), is_grantable
+            from pg_class as c,
+                lateral (
+                    select c.relacl as acl, null::name as attname
+                    union all select attacl, attname from pg_attribute where attrelid = c.oid
+                ) as granted,
+                aclexplode(acl)
             where {self._in_schema()} and relname = {self.dialect.string(name)}
                 and grantee <> relowner""")
 

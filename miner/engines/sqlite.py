@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -63,7 +63,7 @@ class SQLite(DriverEngine):
                 return work()
             finally:
                 self.driver.set_progress_handler(None, 0)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OverflowError) as error:
             if str(error) == "interrupted":
                 raise KeyboardInterrupt from None
             raise self.translated(error) from error
@@ -123,17 +123,29 @@ class SQLite(DriverEngine):
 
     def claim(self, name: str, wait: float) -> bool:
         # SQLite's own file locks work on every system and end with the process, so the claim
-        # is an exclusive transaction on an empty database.
+        # is an exclusive transaction on an empty database beside the user's.
         schema = self.dialect.string(self.schema)
         file = self.value(f"select file from pragma_database_list where name = {schema}")
-        digest = hashlib.sha256(f"{file or id(self.driver)}\0{name}".encode()).hexdigest()
-        path = Path(tempfile.gettempdir(), f"sqlminer-{digest[:32]}.lock")
+        if not file:  # in memory, where there is no other connection
+            return True
+        path = Path(f"{file}-claim-{hashlib.sha256(name.encode()).hexdigest()[:12]}")
         try:
             lock = self.on_close.enter_context(closing(sqlite3.connect(path, timeout=wait)))
+            opened = path.stat()
             lock.execute("pragma journal_mode = off")
             lock.execute("begin exclusive")
+            if not os.path.samestat(opened, path.stat()):
+                raise FileNotFoundError
+        except FileNotFoundError:  # its last holder has just removed it
+            return self.claim(name, wait)
         except sqlite3.OperationalError as error:
             if self.is_busy(error):
                 return False
             raise DatabaseError(f"Cannot lock {path}: {error}") from error
+        self.on_close.callback(_remove, path)
         return True
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is open
+        path.unlink()

@@ -100,9 +100,12 @@ class Query(Listing):
     """One SELECT of the user's, which the engine itself keeps from writing."""
 
     def _read(self, engine: Engine) -> Generator[pa.RecordBatch]:
+        from miner.export import distinct_names
+
         with engine.read_only():
             engine.columns(self.sql)
-            yield from engine.batches(self.sql)
+            for batch in engine.batches(self.sql):
+                yield batch.rename_columns(distinct_names(batch.schema.names))
 
 
 def require(library: str) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
+from miner.engines.arrays import as_int32, as_numpy
 from miner.store.views import Views
 
 _INTEGERS = ("_id", "_count", "size", "baskets", "rank", "items", "antecedent", "consequent")
@@ -36,12 +36,6 @@ def _item_type(found: pa.DataType) -> pa.DataType:
     return pa.string() if found == pa.null() else found
 
 
-def _indices(values: NDArray[np.int64]) -> pa.Array:
-    """Arrow's usual conversions import pandas, which takes as long as all the rest of a page."""
-    buffer = pa.py_buffer(values.astype(np.int32))
-    return pa.Array.from_buffers(pa.int32(), len(values), [None, buffer])
-
-
 class Speller:
     def __init__(self, views: Views, ids: list[int] | None, *, apart: bool = False) -> None:
         """For these itemsets, or for all. `apart` adds the item to a label that several share."""
@@ -55,12 +49,10 @@ class Speller:
         items = known["item"].combine_chunks()
         items = items.cast(_item_type(items.type))
         self._ids = found[order]
-        self._lists = pa.ListArray.from_arrays(_indices(starts), items.take(_indices(places)))
+        self._lists = pa.ListArray.from_arrays(as_int32(starts), items.take(as_int32(places)))
 
     def spelt(self, batch: pa.RecordBatch, names: Sequence[str]) -> pa.RecordBatch:
         for name in names:
-            lists = self._lists.take(
-                _indices(np.searchsorted(self._ids, np.from_dlpack(batch[name])))
-            )
+            lists = self._lists.take(as_int32(np.searchsorted(self._ids, as_numpy(batch[name]))))
             batch = batch.set_column(batch.schema.get_field_index(name), name, lists)
         return batch

@@ -40,6 +40,8 @@ def _two_columns(engine: Engine, select: str, option: str) -> list[Column]:
     if len(columns) != 2:
         found = ", ".join(column.name for column in columns)
         raise InputError(f"It needs two columns, {PAIRS[option]}, and has: {found}.")
+    if columns[0].name == columns[1].name:
+        raise InputError("Give its two columns different names, with AS.")
     return columns
 
 

@@ -1,7 +1,19 @@
-"""What a run says when it stops at a limit."""
+"""Whether a run could pass a limit, and what it says when it stops at one."""
+
+from itertools import count
+from math import comb
 
 from miner.errors import LimitError
 from miner.store.workspace import Workspace
+
+
+def most_candidates(frequent: int, k: int) -> int:
+    """No L(k-1) of this size gives more than all the subsets of a few items (Kruskal, Katona).
+
+    >>> most_candidates(frequent=10, k=3)
+    10
+    """
+    return comb(next(items for items in count(k) if comb(items, k - 1) >= frequent), k)
 
 
 def too_many_candidates(work: Workspace, k: int) -> LimitError:

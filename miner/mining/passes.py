@@ -46,7 +46,8 @@ def second_pass(work: Workspace, counters: Counters, k: int) -> tuple[str, int]:
 def later_pass(work: Workspace, counters: Counters, k: int) -> tuple[str, int]:
     run = work.contents
     room = work.settings.max_candidates - run.stored_candidates
-    if run.joins > room and work.more_than(room, "candidates/prune", k=k):
+    most = min(run.joins, limits.most_candidates(run.passes[-1].frequent, k))
+    if most > room and work.more_than(room, "candidates/prune", k=k):
         raise limits.too_many_candidates(work, k)
     keys = ["itemset_id", f"without{k}, item{k}"]
     candidates = work.create(f"c{k}", "candidates/apriori_gen", k=k, keys=keys, shared=True)

@@ -1,5 +1,6 @@
 """Copies the source into the run's own table, and gives each item an id."""
 
+from contextlib import closing
 from itertools import chain
 
 from miner.engines import Dialect, Kind
@@ -21,6 +22,7 @@ def copy_source(work: Workspace, lines: Lines) -> None:
 
     source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)
     kinds = {column.name: column.kind for column in work.engine.columns(source)}
+    _check_comparable(work, source, kinds)
     basket, run.basket_kind = _basket_key(db, kinds)
     run.item_kind = kinds["item"]
     source = work.sql("prepare/copy", source=source, basket=basket, kinds=kinds)
@@ -38,11 +40,24 @@ def _bring_in(work: Workspace, lines: Lines) -> str:
     """Streams a file's rows into the user's database."""
     import pyarrow as pa
 
-    batches = lines.engine.batches(lines.sql)
-    first = next(batches)
-    reader = pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
-    work.load("loaded", reader, scratch=True)
+    with closing(lines.engine.batches(lines.sql)) as batches:
+        first = next(batches)
+        reader = pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
+        work.load("loaded", reader, scratch=True)
     return f"select * from {work.table('loaded')}"
+
+
+def _check_comparable(work: Workspace, source: str, kinds: dict[str, Kind]) -> None:
+    for column, kind in kinds.items():
+        option = "--item" if column == "item" else "--basket"
+        if column in ("segment", "value") or kind not in ("list", "other"):
+            continue
+        if kind == "list":
+            raise InputError(f"The {option} column holds lists. Did you mean --layout baskets?")
+        try:
+            work.engine.columns(f"select distinct {column} from (\n{source}\n) as s")
+        except InputError as error:
+            raise InputError(f"The {option} column cannot be compared: {error}") from None
 
 
 def _basket_key(db: Dialect, kinds: dict[str, Kind]) -> tuple[str, Kind]:
@@ -86,7 +101,7 @@ def sum_up(work: Workspace) -> None:
             )
     if not any(lines.values()):
         raise InputError(f"There are no baskets to mine: {_why_empty(work, keyless)}.")
-    work.contents.line_count = lines["kept"]
+    work.contents.line_count, work.contents.keyed_lines = lines["kept"], sum(lines.values())
     skipped = {"no basket key": keyless, "no item": lines["missing"]}
     for reason, rows in (skipped | {"an excluded item": lines["excluded"]}).items():
         if rows:

@@ -1,5 +1,7 @@
 """The append-only list of runs. A run's last entry is its state."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from secrets import token_hex
@@ -61,7 +63,8 @@ class Catalogue:
         self._found = engine.objects(CATALOGUE, RUNS)
         self.exists = CATALOGUE in self._found
         if self.exists:
-            self._check_format()
+            with _shared():
+                self._check_format()
 
     def _check_format(self) -> None:
         columns = {each.name for each in self.engine.columns(f"select * from {self.table}")}
@@ -119,7 +122,21 @@ class Catalogue:
 
         columns = ", ".join(["format_version", "entry", *_FIELDS, *_SHOWN])
         rows = ", ".join(f"({row(record)})" for record in records)
-        self.engine.execute(f"insert into {self.table} ({columns}) values {rows}")
+        with _shared():
+            self.engine.execute(f"insert into {self.table} ({columns}) values {rows}")
+
+
+@contextmanager
+def _shared() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        if "denied" not in str(error):
+            raise
+        raise DatabaseError(
+            f"{error}\nThe runs of a schema share {CATALOGUE}. Ask its owner for SELECT and INSERT "
+            "on it, or use a --schema of your own."
+        ) from None
 
 
 def _not_ours(name: str) -> InputError:

@@ -16,7 +16,8 @@ class Contents:
     segmented: bool = False
     basket_kind: Kind = "other"
     item_kind: Kind = "other"
-    line_count: int = 0  # rows that have a key and an item
+    keyed_lines: int = 0  # rows that have a key
+    line_count: int = 0  # those of them that have an item to count
     item_ids: int = 0  # they run from 1 to this
     baskets: int = 0
     min_count: int | None = None  # None where it differs by segment

@@ -50,7 +50,7 @@ class Journal:
         self._entries += len(entries)
 
     def _read(self, kind: str) -> list[tuple[Any, ...]]:
-        columns = "stage, name, body, seconds"
+        columns = "stage, name, detail, seconds"
         return self.engine.rows(
             f"select {columns} from {self._table} where kind = '{kind}' order by entry"
         )

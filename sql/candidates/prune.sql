@@ -1,5 +1,5 @@
 -- The prune step. A row: a candidate, that is, a result of the join with every subset frequent.
 select *
 from {{ subquery("candidates/subsets", k=k) }} as c
--- As a CASE, so that planners keep the look-ups in their order and do not try every other.
-where case when {{ numbered("without# is not null", k - 2, " and ") }} then 1 else 0 end = 1
+-- Ids start at 1. Told `is not null`, planners reorder the look-ups, at up to ten times the cost.
+where {{ db.least(numbered("coalesce(without#, 0)", k - 2), "item1") }} > 0

@@ -1,4 +1,4 @@
--- C2. A row: a pair of frequent items that occurs. The rest of L1 × L1 is never built.
+-- C2. A row: a pair of frequent items that occurs. The rest of L1 x L1 is never built.
 select
     {% for item in ("item1", "item2") %}
     {{ db.bounded(item, run.item_ids + 1) }} as {{ item }},

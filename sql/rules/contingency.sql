@@ -1,4 +1,4 @@
--- A row: the counts of a 2 × 2 table that some rule has. Without a lift above 1, its
+-- A row: the counts of a 2 x 2 table that some rule has. Without a lift above 1, its
 -- p-value is at least a half, which no level allows.
 select distinct r.segment_id, r.support_count, r.antecedent_count, r.consequent_count, s.baskets
 from {{ subquery("rules/all") }} as r

@@ -1,5 +1,5 @@
 {% from "macros.sql" import confident %}
--- A row: a rule A → X−A with {{ m }} on its right that has the minimum confidence.
+-- A row: a rule A -> X - A with {{ m }} on its right that has the minimum confidence.
 {% if m == 1 %}
 select
     move.itemset_id,

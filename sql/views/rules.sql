@@ -1,4 +1,4 @@
--- A row: a rule A → C. Each measure is worked out from four counts: the baskets that hold both
+-- A row: a rule A -> C. Each measure is worked out from four counts: the baskets that hold both
 -- sides (x), A (a) and C (c), and all of them (n). A listing asks for ids in place of the text.
 {% set excess = "(x * n - a * c)" %}
 {% set spread = "%s * ((n - a) * (n - c))" % db.real("a * c") %}

@@ -1,3 +1,7 @@
 -- A row: a line as one word, with a hash of its basket's key above the bits of its item's id.
-select {{ db.hash_above("segment, basket" if run.segmented else "basket", "item_id", bits) }} as word
+{% set hash = db.hash("segment, basket" if run.segmented else "basket") %}
+select ({{ hash }} >> {{ bits }} << {{ bits }}) | {{ db.unsigned("item_id") }} as word
 from {{ subquery("prepare/coded") }} as line
+{% if parts > 1 %}
+where {{ hash }} % {{ parts }} = {{ part }}
+{% endif %}
