@@ -41,6 +41,12 @@ def header(value: object) -> int:
     return int(spelt)
 
 
+def footer(value: object) -> int:
+    if not text(value).isdecimal():
+        raise ValueError("give the number of rows to leave out at the end, or 0.")
+    return int(text(value))
+
+
 def cuts(value: str) -> tuple[str, int | tuple[float, ...]]:
     """The column of a --bin, and its number of ranges or its cut points.
 
@@ -121,5 +127,13 @@ class Reading(Options):
     )
     header: int | None = option(
         header, "ROW", "The row of a text file or sheet that names the columns; 0 if none does."
+    )
+    footer: int | None = option(
+        footer, "ROWS", "How many rows at the end of a text file or sheet are not data."
+    )
+    quote: str | None = option(
+        one_of("double", "none"),
+        "HOW",
+        'double: " encloses a field, even over several lines. none: " is a plain character.',
     )
     sheet: str | None = option(text, "NAME", "The sheet to read in a workbook that has several.")

@@ -66,8 +66,7 @@ class Attributes(Layout):
         return f"case {' '.join(cases)} end"
 
     def review(self, target: Engine, counts: str) -> list[str]:
-        if self.reading.bin:
-            self.refuse_faults(target, counts, "a number such as 12.5, so --bin cannot place it.")
+        self.refuse_faults(target, counts, "a number such as 12.5, so --bin cannot place it.")
         string = target.dialect.string
         lines, *filled = target.rows(
             render(

@@ -11,12 +11,26 @@ NUMERIC = ("integer", "float", "decimal")
 
 def packed(dialect: Dialect, cells: Sequence[str], *, keep_blanks: bool = False) -> str:
     """An array of these texts, so that one scan turns columns into rows. NULL ones are left out."""
+    if dialect.has_lists:
+        array = f"array[{', '.join(cells)}]"
+        if keep_blanks:
+            return array
+        if dialect.name == "duckdb":
+            return f"list_filter({array}, lambda cell: cell is not null)"
+        return f"array_remove({array}, null)"
     between = dialect.string(SEPARATOR)
     blank = between if keep_blanks else "''"
-    parts = [f"coalesce({dialect.concat(between, cell)}, {blank})" for cell in cells]
+    parts = [
+        f"coalesce({dialect.concat(between, marked(dialect, cell))}, {blank})" for cell in cells
+    ]
     while len(parts) > 1:  # a tree, since engines limit the depth of an expression
         parts = [dialect.concat(*parts[n : n + 8]) for n in range(0, len(parts), 8)]
     return dialect.split(f"substr({parts[0]}, 2)", SEPARATOR)
+
+
+def marked(dialect: Dialect, text: str) -> str:
+    """Without arrays, text is split at SEPARATOR. A value that holds it becomes a fault instead."""
+    return f"replace({text}, {dialect.string(SEPARATOR)}, {dialect.string(FAULT)})"
 
 
 def spelt(dialect: Dialect, value: str, kind: Kind) -> str:
@@ -36,7 +50,8 @@ def number(dialect: Dialect, text: str) -> str:
     for digit in range(10):
         signs = f"replace({signs}, '{digit}', '')"
     return (
-        f"case when {signs} in ('', '.', '.e+', '.e-') and {signs} <> {unsigned} "
+        f"case when {signs} in ('', '.', 'e+', 'e-', '.e+', '.e-') and {signs} <> {unsigned} "
+        f"and substr({text}, 1, 1) <> 'e' "
         f"then {dialect.real(text)} end"
     )
 

@@ -1,15 +1,15 @@
 """Delimited text: a table under a header, or a ragged file with a basket on each line."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from miner.errors import InputError
-from miner.sources.complaints import LONGEST_ROW, readable, stray_quote, uneven
+from miner.sources.complaints import JOINED, LONGEST_ROW, joined_rows, readable, stray_quote, uneven
 from miner.sources.headers import Shape, ragged_shape, records, table_shape
 from miner.sources.rows import Field, Rows, Space, folded
+from miner.sources.strays import filled, refuse_total, repeated_header, without_footer
 from miner.sources.text import BLANKS, Text
 from miner.templates import render
 
@@ -21,15 +21,14 @@ def delimited_rows(texts: Sequence[Text], space: Space, layout: str) -> Rows:
         space.refuse(["where", "by", "separator"], "a file of baskets without --basket or --item")
     for text in texts:
         text.refuse_huge_rows()
+    texts = [without_footer(text, space) for text in texts]
     shapes = {text: (ragged_shape if ragged else table_shape)(text, reading) for text in texts}
     for shape, group in _grouped(shapes.items()).items():
         more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
         space.notes.append(f"Read {group[0].name}{more}: {shape.described(group[0])}.")
-    space.notes += [
-        f"The last row of {text.name} looks like a total, and was read as data."
-        for text in texts
-        if re.match(r'(?i)"?(grand )?totals?:?"?([,;\t|]|$)', text.last_line())
-    ]
+    if reading.footer is None:
+        for text, shape in shapes.items():
+            refuse_total(text, shape)
     if ragged:
         return _ragged(_grouped(shapes.items()), space)
     return _table(_grouped(_evened(text, shape, space) for text, shape in shapes.items()), space)
@@ -83,6 +82,7 @@ def _table(groups: dict[Shape, list[Text]], space: Space) -> Rows:
                 texts,
                 space,
                 order=[n if same else places[folded(x)] for n, x in enumerate(first.names, 1)],
+                joined=any(text.quote is None and text.holds(b'"') for text in texts) and JOINED,
             )
         )
     relation = "(\n" + "\nunion all\n".join(selects) + "\n) as source"
@@ -95,26 +95,32 @@ def _table(groups: dict[Shape, list[Text]], space: Space) -> Rows:
 
 def _for_users_sql(relation: str, fields: list[Field], space: Space) -> str:
     """Adds the columns that --where and --value mention: as numbers, if every value is one."""
-    sql = folded(f"{space.reading.where or ''} {space.reading.value or ''}").replace('""', '"')
-    mentioned = [field for field in fields if folded(field.name) in sql]
+    mentioned = [field for field in fields if space.mentions(field.name)]
     if not mentioned:
         return relation
-    (types,) = space.duckdb.rows(render("sources/types", relation=relation, fields=mentioned))
-    quote = space.duckdb.dialect.quote
-    typed = [
-        f"cast({field.sql} as {kind}) as {quote(field.name)}"
-        for field, kind in zip(mentioned, types, strict=True)
-    ]
+    (found,) = space.duckdb.rows(render("sources/types", relation=relation, fields=mentioned))
+    typed = []
+    for field, whole, word in zip(mentioned, found[::2], found[1::2], strict=True):
+        name = space.duckdb.dialect.quote(field.name)
+        kind = "bigint" if whole else "double" if whole is not None and not word else "varchar"
+        typed.append(f"cast({field.sql} as {kind}) as {name}")
+        if word:
+            space.hints.append(
+                f"The column {field.name!r} is text, since it holds {word[:60]!r}. "
+                f"For its numbers, write try_cast({name} as double)."
+            )
     return f"(select *, {', '.join(typed)} from {relation}) as source"
 
 
 def _ragged(groups: dict[Shape, list[Text]], space: Space) -> Rows:
-    if any(text.holds(b'"') for text in chain(*groups.values())):
+    shapes = [(text, shape) for shape, texts in groups.items() for text in texts]
+    if any(
+        text.holds(b'"') or repeated_header(text, shape, space.reading) for text, shape in shapes
+    ):
         # DuckDB's reader needs a fixed number of columns, so it cannot undo quotes here.
         from miner.sources.iterables import iterable_rows
 
-        files = (_filled_rows(text, shape) for shape, texts in groups.items() for text in texts)
-        rows = chain.from_iterable(files)
+        rows = chain.from_iterable(_filled_rows(text, shape, space) for text, shape in shapes)
         return iterable_rows((list(filter(None, row)) for _, row in rows), space)
     selects = [
         _reader("sources/ragged", shape, texts, space, blanks=shape.delimiter == " ")
@@ -127,26 +133,45 @@ def _ragged(groups: dict[Shape, list[Text]], space: Space) -> Rows:
 def _evened(text: Text, shape: Shape, space: Space) -> tuple[Text, Shape]:
     """A copy in the strict form that DuckDB reads, if the file is not in it."""
     may_be_short = space.reading.layout == "baskets"
-    if shape.even and not (may_be_short or text.holds(b"\n ") or '  "' in "".join(text.head())):
+    loose = may_be_short or not shape.even or '  "' in "".join(text.head()) or text.holds(b"\n ")
+    if not (loose or text.quote == "none" or repeated_header(text, shape, space.reading)):
         return text, shape
-    copy, width = replace(text, path=space.scratch_file()), len(shape.names)
+    copy, width = replace(text, path=space.scratch_file(), quote="double"), len(shape.names)
     space.shown[copy.path] = text.name
     with copy.path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        for number, row in _filled_rows(text, shape):
+        for number, row in _filled_rows(text, shape, space):
             if any(row[width:]) or (len(row) < width and not may_be_short):
                 raise uneven(number, text.name, more=len(row) > width)
             writer.writerow(row[:width] + [""] * (width - len(row)))
     return copy, Shape(",", 0, shape.names)
 
 
-def _filled_rows(text: Text, shape: Shape) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each with its number, by Python's slower reader."""
+def _filled_rows(text: Text, shape: Shape, space: Space) -> Iterator[tuple[int, list[str]]]:
+    """The rows of data, each with its number, by Python's slower reader."""
+    header, repeats = repeated_header(text, shape, space.reading), 0
+    may_join = text.quote is None and text.holds(b'"')
     with readable(text.name), text.open() as file:
         number = 0
         try:
-            for number, row in enumerate(records(file, shape.delimiter), 1):
-                if number > shape.skip and any(row):
+            for number, row in enumerate(records(text, file, shape.delimiter), 1):
+                if number <= shape.skip or not any(row):
+                    continue
+                if may_join and "\n" in "".join(row):
+                    _refuse_joined(row, text, shape)
+                if header and header[-1] in row and filled(row) == header:
+                    repeats += 1
+                else:
                     yield number, row
         except csv.Error:
             raise stray_quote(number + 1, text.name) from None
+    if repeats:
+        rows = f"{repeats:,} row{'s' * (repeats > 1)}"
+        space.notes.append(f"Left out {rows} of {text.name} repeating the header.")
+
+
+def _refuse_joined(row: list[str], text: Text, shape: Shape) -> None:
+    """Two stray quotes make valid CSV, but then each line between them has a row's fields."""
+    lines = shape.delimiter.join(row).split("\n")
+    if all(line.count(shape.delimiter) + 1 >= len(shape.names) for line in lines if line):
+        raise joined_rows(lines[0], text.name)

@@ -1,10 +1,12 @@
 """A sheet of a workbook as delimited text, so that it is read like a CSV file."""
 
 import csv
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, MergedCellsNotSupported
 
 from miner.errors import InputError, suggest
 from miner.settings import Reading
@@ -24,13 +26,46 @@ def sheet_text(path: Path, space: Space) -> Text:
             copy.open("w", encoding="utf-8", newline="") as text,
         ):
             name = _chosen(book, space.reading, shown(path))
-            sheet = _sheet(book, name)
-            rows = sheet.iter_rows() if sheet.height else ()
-            csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+            # Merged cells take a second reading, so they are looked for only where there are gaps.
+            if _write(_sheet(book, name), text, {}, space):
+                with suppress(MergedCellsNotSupported):  # in .ods
+                    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                    if below := _merged_down(sheet):
+                        text.seek(0)
+                        text.truncate()
+                        _write(sheet, text, below, space)
     except CalamineError as error:
         raise InputError(f"Cannot read {shown(path)} as a workbook: {error}") from None
     space.shown[copy] = f"sheet {name!r} of {shown(path)}"
-    return Text(copy, space.shown[copy], ",", is_sheet=True)
+    return Text(copy, space.shown[copy], ",", is_sheet=True, quote="double")
+
+
+def _write(
+    sheet: CalamineSheet,
+    text: IO[str],
+    merged: dict[int, list[int]],
+    space: Space,
+) -> bool:
+    """Tells whether any cell is empty. `merged` has each row's cells that continue those above."""
+    writer, has_gaps = csv.writer(text, lineterminator="\n"), False
+    above: list[Any] = []
+    for n, row in enumerate(sheet.iter_rows() if sheet.height else ()):
+        for column in merged.get(n, ()):
+            if 0 <= column < len(above) and not space.names(str(above[column])):
+                row[column] = above[column]
+        has_gaps = has_gaps or "" in row
+        writer.writerow(map(_cell, above := row))
+    return has_gaps
+
+
+def _merged_down(sheet: CalamineSheet) -> dict[int, list[int]]:
+    """An order's number is often one cell beside all its lines, and is stored for the first."""
+    merged: dict[int, list[int]] = {}
+    (_, left), (last, _) = sheet.start or (0, 0), sheet.end or (0, 0)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in range(top + 1, min(bottom, last) + 1):
+            merged.setdefault(row, []).append(column - left)
+    return merged
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:

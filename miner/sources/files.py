@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from miner.engines import Engine
 from miner.errors import InputError
 from miner.sources.delimited import delimited_rows
 from miner.sources.origin import format_of
-from miner.sources.rows import Rows, Space
+from miner.sources.rows import Rows, Space, folded
 from miner.sources.text import plain_bytes, plain_text, shown
 
-FILE_OPTIONS = ("input_format", "delimiter", "encoding", "header", "sheet")
+FILE_OPTIONS = ("input_format", "delimiter", "encoding", "header", "footer", "quote", "sheet")
 _NOT_FOR = {
-    "parquet": ("delimiter", "encoding", "header", "sheet"),
-    "jsonl": ("delimiter", "header", "sheet"),
-    "excel": ("delimiter", "encoding"),
+    "parquet": FILE_OPTIONS[1:],
+    "jsonl": ("delimiter", "header", "footer", "quote", "sheet"),
+    "excel": ("delimiter", "encoding", "quote"),
 }
+_EXACT_IN_A_DOUBLE = 2**53
 
 
 def file_rows(paths: Sequence[Path], space: Space) -> Rows:
@@ -39,14 +42,21 @@ def file_rows(paths: Sequence[Path], space: Space) -> Rows:
     layout = "baskets" if kind == "fimi" and not (reading.basket or reading.item) else "lines"
     usual = {"tsv": "\t", "fimi": " " if layout == "baskets" else None}.get(kind)
     texts = [plain_text(path, space, reading.delimiter or usual) for path in paths]
+    if kind == "tsv" and reading.basket and reading.item and not reading.delimiter:
+        # Two columns need a delimiter, so a file without tabs has another.
+        texts = [text if text.holds(b"\t") else replace(text, delimiter=None) for text in texts]
     return delimited_rows(texts, space, layout)
 
 
 def _parquet(paths: Sequence[Path], space: Space) -> Rows:
     files = space.file_list([plain_bytes(path, space) for path in paths])
     # By name, since otherwise every file is cast to the types of the first.
-    relation = f"read_parquet({files}, union_by_name = true) as source"
+    reader = f"read_parquet({files}, union_by_name = true"
+    relation = f"{reader}, hive_partitioning = false) as source"
     rows = Rows.of(space.duckdb, relation)
+    if _partitioned(paths, rows, space):
+        relation = f"{reader}) as source"
+        rows = Rows.of(space.duckdb, relation)
     if not any(re.search(r"_\d+$", field.name) for field in rows.fields):
         return rows
     import pyarrow.parquet as pq  # DuckDB may have renamed a column `A` that follows `a`
@@ -54,6 +64,15 @@ def _parquet(paths: Sequence[Path], space: Space) -> Rows:
     names = pq.read_schema(next(iter(space.shown))).names
     renamed = len(set(map(str.lower, names))) < len(names) == len(rows.fields)
     return Rows.of(space.duckdb, relation, names) if renamed else rows
+
+
+def _partitioned(paths: Sequence[Path], stored: Rows, space: Space) -> bool:
+    """Whether folders named `column=value` are columns. They never replace a stored one."""
+    folders = {tuple(part for part in path.parent.parts if "=" in part) for path in paths}
+    keys = {folded(part.partition("=")[0]) for parts in folders for part in parts}
+    if keys & {folded(field.name) for field in stored.fields}:
+        return False
+    return len(folders) > 1 or any(space.names(key) or space.mentions(key) for key in keys)
 
 
 def _json(paths: Sequence[Path], space: Space) -> Rows:
@@ -65,6 +84,20 @@ def _json(paths: Sequence[Path], space: Space) -> Rows:
     # Text stays text, also where it looks like a date or is mixed with numbers.
     guessed = r"^(JSON|UUID|DATE|TIME[A-Z_ ]*|\"?NULL\"?)(?=$|\[)"
     types = {column.name: re.sub(guessed, "VARCHAR", column.type) for column in found}
+    rows = _typed_json(engine, reader, types)
+    # A long code, or a long whole number among fractions, would be rounded into another.
+    doubles = [name for name, kind in types.items() if re.fullmatch(r"DOUBLE(\[\])?", kind)]
+    for name in filter(space.may_mine, doubles):
+        value = engine.dialect.quote(name)
+        values = f"select {value if types[name] == 'DOUBLE' else f'unnest({value})'} as x"
+        long = f"isfinite(x) and abs(x) >= {_EXACT_IN_A_DOUBLE}"
+        if engine.rows(f"select 1 from ({values} from {rows.relation}) where {long} limit 1"):
+            types[name] = types[name].replace("DOUBLE", "VARCHAR")
+            rows = _typed_json(engine, reader, types)
+    return rows
+
+
+def _typed_json(engine: Engine, reader: str, types: dict[str, str]) -> Rows:
     string = engine.dialect.string
     columns = ", ".join(f"{string(name)}: {string(kind)}" for name, kind in types.items())
     records = "false" if list(types) == ["json"] else "true"

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from miner.errors import DatabaseError, InputError
-from miner.sources.iterables import batch_rows, iterable_rows
+from miner.sources.iterables import basket_column, batch_rows, iterable_rows
 from miner.sources.rows import Rows, Space
 
 
@@ -20,6 +20,10 @@ def object_rows(source: Any, space: Space) -> Rows:
         return _pandas(source, space)
     if isinstance(source, duckdb.DuckDBPyRelation):
         return _relation(source, space)
+    if ("numpy", "ndarray") in kinds and source.ndim == 2 and space.reading.layout == "onehot":
+        source = pa.table({str(n): column for n, column in enumerate(source.__array__().T)})
+    if kinds & {("polars", "DataFrame"), ("polars", "LazyFrame")}:
+        _refuse_objects(source.collect_schema(), space)
     if ("polars", "LazyFrame") in kinds:
         return _registered(source, source.collect_schema().names(), space)
     if ("polars", "DataFrame") in kinds:
@@ -52,6 +56,15 @@ def _registered(frame: object, names: Sequence[str], space: Space) -> Rows:
         raise InputError(f"The frame cannot be read: {error}") from None
 
 
+def _refuse_objects(schema: Mapping[str, Any], space: Space) -> None:
+    """Polars hands over the address of a Python object, not its value."""
+    for name, kind in schema.items():
+        if str(kind) == "Object" and space.may_mine(name):
+            raise InputError(
+                f"The column {name!r} holds Python objects. Convert them to lists or text."
+            )
+
+
 def _pandas(frame: Any, space: Space) -> Rows:
     reading = space.reading
     named = {*reading.basket, *reading.item, reading.by} - {None}
@@ -62,9 +75,29 @@ def _pandas(frame: Any, space: Space) -> Rows:
     for n, kind in enumerate(frame.dtypes):
         if str(kind).startswith("Sparse"):  # as mlxtend's encoder makes them
             frame.isetitem(n, frame.iloc[:, n].sparse.to_dense())
+        elif str(kind) == "object" and space.may_mine(names[n]):
+            frame.isetitem(n, _as_lists(frame.iloc[:, n]))
     # Otherwise a sample decides the type of a column of objects, and the rest is cast to it.
     space.duckdb.set("pandas_analyze_sample", str(max(len(frame), 1000)))
     return _registered(frame, names, space)
+
+
+def _as_lists(column: Any) -> Any:
+    """DuckDB would take a set, or a list of mixed types, for the text that Python prints."""
+    import pandas as pd
+
+    if not pd.api.types.infer_dtype(column).startswith("mixed"):
+        return column
+    kinds = set(map(type, column))
+    if not any(issubclass(k, Iterable) and not issubclass(k, str | bytes | Mapping) for k in kinds):
+        return column
+    try:
+        lists = basket_column(
+            None if blank else b for b, blank in zip(column, column.isna(), strict=True)
+        )
+    except InputError as error:
+        raise InputError(f"The column {column.name!r} cannot be read as baskets. {error}") from None
+    return pd.arrays.ArrowExtensionArray(lists)
 
 
 def _relation(relation: duckdb.DuckDBPyRelation, space: Space) -> Rows:

@@ -34,18 +34,21 @@ class Shape:
         return f"{'' if text.is_sheet else parted}{header}{above}"
 
 
-def records(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+def records(text: Text, lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """Rows of trimmed fields. A stray quote raises csv.Error, and never swallows rows."""
     after_quote = re.compile(rf'(?<!")"((?:"")*) +(?={re.escape(delimiter)}|$)')
     tidy = (after_quote.sub(r'"\1', line) if '" ' in line else line for line in lines)
-    for row in csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True):
+    rows = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True)
+    if text.quote == "none":
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=csv.QUOTE_NONE)
+    for row in rows:
         yield [field.strip(BLANKS) for field in row]
 
 
-def _sample(lines: list[str], delimiter: str) -> _Records:
+def _sample(text: Text, lines: list[str], delimiter: str) -> _Records:
     rows: _Records = []
     with suppress(csv.Error):  # the reader of the whole file reports it
-        rows.extend(records(lines, delimiter))
+        rows.extend(records(text, lines, delimiter))
     return rows
 
 
@@ -65,7 +68,7 @@ def header_row(rows: Iterable[Sequence[object]], reading: Reading) -> int | None
 def table_shape(text: Text, reading: Reading) -> Shape:
     lines = text.head()
     known, start = _declared(text, lines)
-    samples = {sign: _sample(lines, sign) for sign in known or _DELIMITERS}
+    samples = {sign: _sample(text, lines, sign) for sign in known or _DELIMITERS}
     if reading.header is None:
         found = [
             (n, -len(rows[n]), sign)
@@ -96,7 +99,22 @@ def table_shape(text: Text, reading: Reading) -> Shape:
             f"that were named. Row {below[0] + 1} has: {', '.join(rows[below[0]])[:300]}. If it "
             f"is the header, pass --header {below[0] + 1}; for a basket per row, --layout baskets."
         )
+    if reading.header is None and reading.layout != "baskets" and _groups_columns(rows[first:]):
+        raise InputError(
+            f"{text.name} looks as if it has two rows of column names. Pass --header {first + 2} "
+            f"if row {first + 2} names the columns, or --header {first + 1} if it is data."
+        )
     return _shape(sign, rows, first + 1, start if reading.header is None else 0)
+
+
+def _groups_columns(rows: _Records) -> bool:
+    """Whether the first row has gaps, over a row of words that occur nowhere below."""
+    if len(rows) < 3 or all(rows[0][1 : len(rows[1])]):
+        return False
+    below = {cell for row in rows[2:] for cell in row}
+    words = rows[1][: max((n for n, cell in enumerate(rows[1], 1) if cell), default=0)]
+    gaps = not all(rows[0][1 : len(words)])
+    return gaps and all(cell[:1].isalpha() and cell not in below for cell in words)
 
 
 def _shape(delimiter: str, rows: _Records, header: int, start: int) -> Shape:
@@ -130,7 +148,7 @@ def ragged_shape(text: Text, reading: Reading) -> Shape:
     sign = known or _ragged_delimiter(text, lines[skip:])
     if sign == " " and reading.delimiter is None and any("," in x or ";" in x for x in lines):
         raise _ambiguous(text, [";" if any(";" in line for line in lines) else ",", " "])
-    rows = _sample(lines, sign)
+    rows = _sample(text, lines, sign)
     first = next((n for n in range(skip, len(rows)) if any(rows[n])), None)
     if reading.header is None and first is not None and (above := _not_baskets(rows[first:])):
         raise InputError(

@@ -17,7 +17,11 @@ _BASKETS_AT_ONCE = 1 << 16
 
 
 def iterable_rows(baskets: Iterable[Any], space: Space) -> Rows:
-    return batch_rows(_batches(iter(baskets)), space)
+    return batch_rows(_batches(iter(baskets), may_be_flags=space.reading.layout is None), space)
+
+
+def basket_column(baskets: Iterable[Any]) -> pa.Array:
+    return _array([_listed(basket) for basket in baskets])
 
 
 def batch_rows(batches: Iterable[pa.RecordBatch], space: Space) -> Rows:
@@ -31,13 +35,17 @@ def batch_rows(batches: Iterable[pa.RecordBatch], space: Space) -> Rows:
             writer = space.enter_context(pq.ParquetWriter(paths[-1], batch.schema))
         writer.write_batch(batch)
     if writer is None:
-        raise InputError("The source is empty: there are no baskets to mine.")
+        raise InputError(
+            "The source is empty: there are no baskets to mine. If it reads from the connection "
+            "that is passed as db, let it read from a cursor() of its own."
+        )
     writer.close()
-    relation = f"read_parquet({space.file_list(paths)}, union_by_name = true) as source"
+    files = space.file_list(paths)
+    relation = f"read_parquet({files}, union_by_name = true, hive_partitioning = false) as source"
     return Rows.of(space.duckdb, relation, writer.schema.names)
 
 
-def _batches(baskets: Iterator[Any]) -> Iterator[pa.RecordBatch]:
+def _batches(baskets: Iterator[Any], *, may_be_flags: bool) -> Iterator[pa.RecordBatch]:
     kinds: set[str] = set()
     while chunk := [
         b if type(b) is list else _listed(b) for b in islice(baskets, _BASKETS_AT_ONCE)
@@ -46,11 +54,22 @@ def _batches(baskets: Iterator[Any]) -> Iterator[pa.RecordBatch]:
         kind = lists.type.value_type
         if pa.types.is_nested(kind):
             raise InputError("An item must be text, a number or a date, not a collection.")
+        if may_be_flags and not kinds and _are_flags(chunk):
+            raise InputError(
+                "Every row holds only 0 and 1, as in a one-hot matrix. Pass a frame or a NumPy "
+                'array with layout="onehot"; or layout="baskets" if 0 and 1 are the items.'
+            )
         if not pa.types.is_null(kind):
             kinds.add("number" if pa.types.is_integer(kind) else str(kind).split("(")[0])
         if len({"number" if each == "double" else each for each in kinds}) > 1:
             raise _mixed(kinds)
         yield pa.record_batch([lists], ["items"])
+
+
+def _are_flags(chunk: list[list[Any]]) -> bool:
+    width = len(chunk[0])
+    plain = all(len(row) == width and set(row) <= {0, 1} for row in chunk)
+    return plain and width > 1 and {item for row in chunk for item in row} == {0, 1}
 
 
 def _listed(basket: Any) -> list[Any]:

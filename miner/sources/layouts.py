@@ -16,11 +16,11 @@ class Layout:
     def __init__(self, rows: Rows, space: Space) -> None:
         self.rows, self.space, self.reading = rows, space, space.reading
         self.dialect = rows.engine.dialect
-        keys = [self.single(name) for name in self.reading.basket]
+        keys = [self.comparable(name) for name in self.reading.basket]
         self.carried = {f"basket{n}": key.sql for n, key in enumerate(keys, 1)}
         self.carried = self.carried or {"basket1": "row_number() over ()"}
         if self.reading.by:
-            keys.append(self.single(self.reading.by))
+            keys.append(self.comparable(self.reading.by))
             self.carried["segment"] = keys[-1].sql
         if self.reading.value is not None:
             self.carried["value"] = enclosed(self.reading.value)
@@ -32,6 +32,15 @@ class Layout:
             raise InputError(
                 f"The column {field.name!r} holds lists. If each is a basket, pass it as the only "
                 "--item with --layout baskets."
+            )
+        return field
+
+    def comparable(self, name: str) -> Field:
+        field = self.single(name)
+        if field.is_record:
+            raise InputError(
+                f"The column {field.name!r} holds records or JSON, which cannot be a key or an "
+                "item. Pick a field of it, or cast it to text, with --query."
             )
         return field
 
@@ -66,7 +75,7 @@ class Layout:
         return render(how, rows=select, carried=self.carried, dialect=self.dialect)
 
     def select(self) -> str:
-        return self.picked({"item": self.single(self.reading.item[0]).sql})
+        return self.picked({"item": self.comparable(self.reading.item[0]).sql})
 
     def review(self, target: Engine, counts: str) -> list[str]:
         """Refuses the values that SQL could only mark in the copy, and returns notes on it."""
@@ -74,21 +83,29 @@ class Layout:
 
     def refuse_faults(self, target: Engine, counts: str, wanted: str) -> None:
         item = target.dialect.text("item")
-        marked = f"substr({item}, 1, 1) = {target.dialect.string(cells.FAULT)}"
-        if found := target.value(f"select min({item}) from {counts} where {marked}"):
-            _, column, value = found.split(cells.FAULT, 2)
-            raise InputError(f"The column {column!r} holds {value!r}, which is not {wanted}")
+        marked = f"{item} like {target.dialect.string(f'%{cells.FAULT}%')}"
+        found = target.value(f"select min({item}) from {counts} where {marked}")
+        if not found:
+            return
+        before, column, *value = found.split(cells.FAULT, 2)
+        if value and not before and column.rstrip() in {f.name.rstrip() for f in self.rows.fields}:
+            raise InputError(f"The column {column!r} holds {value[0]!r}, which is not {wanted}")
+        raise InputError(
+            f"The item {found.replace(cells.FAULT, '?')[:60]!r} holds U+001E or U+001F, which only "
+            "--layout lines takes. Remove it, or give a row per basket and item."
+        )
 
 
 class Baskets(Layout):
     """An array column, a column of delimited text, or several columns of one item each."""
 
-    assumes_commas = False
+    assumes_commas = may_be_marked = False
 
     def select(self) -> str:
         named = [self.rows.field(name) for name in self.reading.item] or self.others
         if len(named) != 1:
             self.space.refuse(["separator"], "several columns of items")
+            self.may_be_marked = True
             each = [self.spelt(field) for field in self.item_fields()]
             return self.unpacked(self.picked({"items": cells.packed(self.dialect, each)}))
         (field,) = named
@@ -96,14 +113,29 @@ class Baskets(Layout):
             self.space.refuse(["separator"], "a column of lists")
             return self.unpacked(self.picked({"items": field.sql}))
         text = self.dialect.text(field.sql, field.kind)
+        if not self.dialect.has_lists and self.reading.separator != cells.SEPARATOR:
+            text, self.may_be_marked = cells.marked(self.dialect, text), True
         items = self.dialect.split(text, self.reading.separator or ",")
         if self.reading.separator is None:
-            self.assumes_commas = True
-            array = self.dialect.json_array(text)
-            items = f"case when ltrim({text}) like '[%' then {array} else {items} end"
+            self.assumes_commas = self.may_be_marked = True
+            fault = cells.fault(self.dialect, self.dialect.string(field.name), text)
+            items = render(
+                "sources/listed",
+                text=text if field.untrimmed else f"trim({text})",
+                plain=items,
+                fault=cells.packed(self.dialect, [fault]),
+                dialect=self.dialect,
+            )
         return self.derived(self.unpacked(self.picked({"items": items})), {"item": "trim(item)"})
 
     def review(self, target: Engine, counts: str) -> list[str]:
+        if self.may_be_marked:
+            self.refuse_faults(
+                target,
+                counts,
+                "a list that can be read here. Store it as a JSON array; or pass --separator ',' "
+                "if it is plain text, and its brackets belong to the items.",
+            )
         if not self.assumes_commas:
             return []
         signs = ";|"

@@ -1,6 +1,7 @@
 """Any source, in any layout, as one SELECT of order lines."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,10 +47,13 @@ def open_rows(source: object, reading: Reading, engine: Engine) -> Iterator[tupl
     with Space(reading, engine) as space:
         try:
             yield _rows(source, space), space
-        except DatabaseError as error:
-            if blame := blamed(str(error), space.shown):
-                raise blame from None
-            raise
+        except (DatabaseError, InputError) as error:
+            blame = error if isinstance(error, InputError) else blamed(str(error), space.shown)
+            if blame and space.hints and re.search("VARCHAR|convert string", str(blame)):
+                blame = InputError("\n".join([str(blame).split("\n")[0], *space.hints]))
+            if blame is None or blame is error:
+                raise
+            raise blame from None
 
 
 @contextmanager
@@ -109,9 +113,10 @@ def _rows(source: object, space: Space) -> Rows:
 def _ask_for_columns(source: object, rows: Rows, reading: Reading) -> InputError:
     wanted = ["item"] if reading.layout == "baskets" else ["basket", "item"]
     options = dict.fromkeys(wanted, "COLUMN") | reading.given()
+    keep = "Keep your --db, if you gave one. " * identify(source, reading).in_database
     return InputError(
         f"Name the column that holds the {' and the one that holds the '.join(wanted)}. "
         f"{rows.listed()}\n    {command('mine', source, options)}\n"
-        "If each row is a whole basket, pass --layout baskets, onehot or attributes. "
+        f"{keep}If each row is a whole basket, pass --layout baskets, onehot or attributes. "
         "`miner profile` proposes the options."
     )

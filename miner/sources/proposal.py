@@ -28,6 +28,7 @@ class ColumnSummary:
     is_whole: bool = False  # every value is a whole number
     is_list: bool = False  # an array, or mostly delimited text
     holds_a_name: bool = False  # a value is also in the header, which may then be a basket
+    is_array: bool = False
 
 
 def summarise(rows: Rows, scratch: DuckDB) -> list[ColumnSummary]:
@@ -42,7 +43,7 @@ def summarise(rows: Rows, scratch: DuckDB) -> list[ColumnSummary]:
     return [
         ColumnSummary(field.name, *row)
         if field.kind != "list"
-        else replace(ColumnSummary(field.name, *row), is_list=True)
+        else replace(ColumnSummary(field.name, *row), is_list=True, is_array=True)
         for field, row in zip(rows.fields, found, strict=True)
     ]
 
@@ -61,6 +62,9 @@ def propose(columns: list[ColumnSummary]) -> dict[str, Any]:
         return {"layout": "baskets", **key, "item": lists[0].name}
     baskets = _named(_BASKET, repeating) or _named(_PERSON, repeating)
     items = [column for column in _named(_ITEM, repeating or columns) if column not in baskets[:1]]
+    arrays = [column for column in others if column.is_array]
+    if arrays and not (baskets and items and items[0] not in arrays):
+        return {"layout": "baskets", **key, "item": (_named(_ITEM, arrays) or arrays)[0].name}
     if baskets and items:
         days = [c for c in repeating if re.search(_DAY, c.name, re.IGNORECASE)]
         per_day = days[:1] if not _named(_BASKET, repeating) else []

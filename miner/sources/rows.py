@@ -1,5 +1,6 @@
 """What every reader gives: rows that SQL can select from, before a layout is applied."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from miner.settings import Reading
 from miner.settings.options import flag
 from miner.templates import render
 
+_RECORD = r"(?s)(STRUCT|MAP|UNION)\(.*\)|json"  # PostgreSQL cannot compare its json
+
 
 @dataclass(frozen=True)
 class Field:
@@ -22,6 +25,7 @@ class Field:
     sql: str  # its value, in a SELECT from the rows
     kind: Kind
     untrimmed: str | None = None  # shorter SQL, for a step that trims the value itself
+    is_record: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,12 @@ class Rows:
         """`names` are the columns' own, where the engine alters those that differ only in case."""
         columns = engine.columns(f"select * from {relation}")
         fields = [
-            Field(name, engine.dialect.quote(column.name), column.kind)
+            Field(
+                name,
+                engine.dialect.quote(column.name),
+                column.kind,
+                is_record=bool(re.fullmatch(_RECORD, column.type)),
+            )
             for name, column in zip(names or [c.name for c in columns], columns, strict=True)
         ]
         only_lists = [field.kind for field in fields] == ["list"]
@@ -67,6 +76,7 @@ class Space(ExitStack):
         self.target = target
         self.notes: list[str] = []
         self.shown: dict[Path, str] = {}  # the user's name for each file that DuckDB reads
+        self.hints: list[str] = []  # why the user's SQL may meet text where it expects a number
 
     @cached_property
     def duckdb(self) -> DuckDB:
@@ -85,6 +95,22 @@ class Space(ExitStack):
         """A SQL list of exactly these files, though DuckDB reads each name as a glob."""
         escapes = str.maketrans({sign: f"[{sign}]" for sign in "[*?"})
         return f"[{self.duckdb.dialect.literals([str(p).translate(escapes) for p in paths])}]"
+
+    def names(self, column: str) -> bool:
+        """Whether it is given as --basket, --item or --by."""
+        reading = self.reading
+        return folded(column) in map(
+            folded, filter(None, (*reading.basket, *reading.item, reading.by))
+        )
+
+    def may_mine(self, column: str) -> bool:
+        """Whether it may give keys or items. Without --item, most layouts take every column."""
+        return self.names(column) or not self.reading.item
+
+    def mentions(self, column: str) -> bool:
+        """Whether --where or --value may refer to it."""
+        sql = f"{self.reading.where or ''} {self.reading.value or ''}"
+        return folded(column) in folded(sql).replace('""', '"')
 
     def refuse(self, options: Sequence[str], what: str) -> None:
         """An option that would have no effect is an error."""

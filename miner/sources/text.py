@@ -2,10 +2,12 @@
 
 import io
 import json
+import mmap
 import shutil
 import sys
 import zipfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +29,7 @@ class Text:
     name: str  # for messages
     delimiter: str | None = None  # where the format or an option settles it
     is_sheet: bool = False
+    quote: str | None = None  # as --quote says, or the format
 
     def holds(self, sign: bytes) -> bool:
         return _holds(self.path, sign)
@@ -34,10 +37,9 @@ class Text:
     def open(self) -> IO[str]:
         return self.path.open(encoding="utf-8", newline="\n")
 
-    def last_line(self) -> str:
-        with self.path.open("rb") as file:
-            file.seek(max(self.path.stat().st_size - 4096, 0))
-            return file.read().decode(errors="replace").rstrip().rpartition("\n")[2]
+    def repeats(self, line: str) -> bool:
+        with mapped(self.path) as data:
+            return data.find(line.encode(), data.find(line.encode()) + 1) >= 0
 
     def refuse_huge_rows(self) -> None:
         """DuckDB refuses a long row, but drops a last one that is longer than its buffer."""
@@ -92,12 +94,23 @@ def plain_text(path: Path, space: Space, delimiter: str | None = None) -> Text:
             if raw != path:
                 raw.unlink()
     space.shown[plain] = name
-    return Text(plain, name, delimiter)
+    return Text(plain, name, delimiter, quote=space.reading.quote)
+
+
+@contextmanager
+def mapped(path: Path) -> Iterator[bytes | mmap.mmap]:
+    """A file's bytes, to be searched without being loaded."""
+    with path.open("rb") as file:
+        if not path.stat().st_size:
+            yield b""
+            return
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            yield data
 
 
 def _holds(path: Path, sign: bytes) -> bool:
-    with path.open("rb") as file:
-        return any(sign in block for block in iter(lambda: file.read(_BLOCK), b""))
+    with mapped(path) as data:
+        return data.find(sign) >= 0
 
 
 def _opened(path: Path, stack: ExitStack) -> Any:

@@ -64,6 +64,7 @@ def test_mistakes_are_named(sales):
     assert "Did you mean 'sales'?" in refusal("sale", url, **COLUMNS)
     assert "Did you mean 'item'?" in refusal("sales", url, basket="n", item="itme")
     assert "The columns are: n, shop, item" in refusal("sales", url)
+    assert "Keep your --db" in refusal("sales", url)
     assert "nope" in refusal("sales", url, where="nope > 1", **COLUMNS)
     assert "--delimiter does not apply" in refusal("sales", url, delimiter=";", **COLUMNS)
     assert "--value does not apply" in refusal("sales", url, value="n", **ONEHOT)
@@ -87,8 +88,8 @@ def test_another_separator_is_asked_for(db):
 
 
 def test_broken_json_is_bad_input(db):
-    db.table("carts", "items varchar(40)", [("[a, b",)])
-    assert "cannot be read" in refusal("carts", db.url, layout="baskets")
+    db.table("carts", "items varchar(40)", [('["a", b"]',)])
+    assert "--separator" in refusal("carts", db.url, layout="baskets")
 
 
 @pytest.mark.engines("duckdb", "postgresql")
@@ -106,7 +107,7 @@ def test_baskets_across_columns(db):
 
 
 def test_onehot_values(db):
-    yes = ["1", "TRUE", " Yes ", "y", "t", "x", "3", "0.5", "+2", "1,5", "1.0e-05"]
+    yes = ["1", "TRUE", " Yes ", "y", "t", "x", "3", "0.5", "+2", "1,5", "1.0e-05", "1E+00"]
     no = ["0", "False", "NO", "n", "", None, "-2", "0.00", "-0.5"]
     db.table("words", "a varchar(9)", [(word,) for word in yes + no])
     assert read("words", db.url, **ONEHOT) == [[]] * len(no) + [["a"]] * len(yes)

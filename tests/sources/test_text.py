@@ -103,9 +103,9 @@ def test_fimi_takes_any_blanks():
 
 def test_the_note_says_what_was_read():
     name = saved("Sales\n" + CLEAN.replace(",", ";") + "Total;;13\n")
-    notes = read_with_notes(name, **LINES)[1]
+    notes = read_with_notes(name, footer=1, **LINES)[1]
     assert "sales.csv: parted by semicolons, header in row 2, 1 above it skipped" in notes
-    assert "looks like a total" in notes
+    assert "Left out 1 row at the end" in notes
 
 
 def test_users_sql_sees_numbers_while_items_stay_text():
