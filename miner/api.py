@@ -85,7 +85,7 @@ def drop(db: Any, name: str | None = None, *, schema: str | None = None) -> None
     with Database(db, schema).connect(write=True) as engine:
         engine.prepare_to_write()
         if Catalogue(engine).records(name.lower()) or not drop_output(engine, name):
-            Slot(engine, _records(engine, name)[-1].name).clear()
+            Slot(engine, _records(engine, name, retired=True)[-1].name).clear()
 
 
 def runs(db: Any, *, schema: str | None = None) -> Listing:
@@ -129,9 +129,9 @@ def query(sql: str, db: Any = None) -> Listing:
     return Query(Database(db), parsed("query", text, sql).strip().removesuffix(";"))
 
 
-def _records(engine: Engine, name: str | None) -> list[Record]:
+def _records(engine: Engine, name: str | None, *, retired: bool = False) -> list[Record]:
     """The runs of a name, or all; never none."""
-    records = Catalogue(engine).records()
+    records = [each for each in Catalogue(engine).records() if retired or each.status != "retired"]
     if named := [record for record in records if name is None or record.name == name.lower()]:
         return named
     if not records:

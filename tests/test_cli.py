@@ -90,11 +90,17 @@ def test_bad_input_gets_one_message_and_loses_nothing(shop, capsys, arguments, s
     assert shop.rules().count() == 62
 
 
-@pytest.mark.parametrize("db", ["new.duckdb", "sqlite:///new.db"])
-def test_bad_input_leaves_no_new_database(capsys, db):
+@pytest.mark.parametrize("new", ["new.duckdb", "sqlite:///new.db"])
+def test_bad_input_leaves_no_new_database(capsys, new):
     Path("lines.csv").write_text("order_id,sku\n1,a\n")
-    assert command(capsys, "mine", "lines.csv", *MINE[2:], "--db", db).status == 2
+    assert command(capsys, "mine", "lines.csv", *MINE[2:], "--db", new).status == 2
     assert [path.name for path in Path().iterdir()] == ["lines.csv"]
+
+
+@pytest.mark.parametrize("scheme", ["", "sqlite:///"])
+def test_a_new_database_is_its_owners_alone(scheme):
+    miner.mine([["a"]], db=f"{scheme}new.db")
+    assert Path("new.db").stat().st_mode & 0o077 == 0
 
 
 def test_a_file_that_is_not_duckdbs_is_refused(capsys):

@@ -1,13 +1,13 @@
 """Finds the engine behind a SQLAlchemy URL, engine or connection."""
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from miner.engines.driver import DriverEngine
-from miner.engines.files import database_file
+from miner.engines.files import PRIVATE, database_file
 from miner.engines.mysql import MariaDB, MySQL
 from miner.engines.postgres import Postgres
 from miner.engines.sqlite import SQLite
@@ -73,7 +73,11 @@ def _from_url(given: str | sa.URL, stack: ExitStack, create: bool) -> sa.Engine:
                 "SQLite in memory would vanish with the run. Pass a file or an engine."
             )
         if "uri" not in url.query:
-            stack.enter_context(database_file(Path(url.database or ""), create))
+            path = Path(url.database or "")
+            stack.enter_context(database_file(path, create))
+            if not path.exists():
+                with suppress(OSError):  # connecting will say what is wrong
+                    path.touch(PRIVATE)
     try:
         return sa.create_engine(url, poolclass=sa.NullPool)
     except (ImportError, sa.exc.NoSuchModuleError):

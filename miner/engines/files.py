@@ -10,6 +10,8 @@ import duckdb
 
 from miner.errors import DatabaseError, InputError, suggest
 
+PRIVATE = 0o600  # a new file will hold a copy of the baskets
+
 
 @contextmanager
 def database_file(path: Path, create: bool) -> Iterator[None]:
@@ -28,10 +30,13 @@ def database_file(path: Path, create: bool) -> Iterator[None]:
 
 
 def open_duckdb(path: Path, *, write: bool) -> duckdb.DuckDBPyConnection:
+    is_new = not path.exists()
     try:
         connection = _connect(path, write)
     except duckdb.Error as error:
         raise _explained(path, str(error)) from None
+    if is_new:
+        path.chmod(PRIVATE)
     opened = "select type, path from duckdb_databases() where database_name = current_database()"
     kind, file = connection.execute(opened).fetchall()[0]
     if kind != "duckdb" or not file:  # DuckDB shows a data file as a database in memory
