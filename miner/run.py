@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
@@ -150,11 +150,15 @@ class Run:
             engine.prepare_to_write()
             yield Views(engine, self.record)
 
+    def _require_rules(self) -> None:
+        if self.record.min_confidence is None:
+            raise InputError(f"The run {self.name!r} was mined with --no-rules.")
+
     def explain(self, items: object, **options: Any) -> Explanation:
         """Why an itemset is in the result or is not; with `then`, a rule. Also: `segment`."""
         from miner.analysis.explain import explain
 
-        question = Question.of(options | {"items": _listed(items)})
+        question = Question.of(options | {"items": items})
         with self._opened() as views:
             return explain(views, question)
 
@@ -180,19 +184,20 @@ class Run:
         With `baskets` and `into`, it scores a whole source inside the database and stores the
         result. The other options then say how to read it, where the run's own do not fit.
         """
-        wanted = Advice.of({"items": _listed(items), "segment": segment, "top": top})
+        wanted = Advice.of({"items": items, "segment": segment, "top": top})
         options = {name: value for name, value in options.items() if value not in (None, ())}
         many = baskets is not None or "query" in options
         if many != (into is not None) or many == (items is not None):
             raise InputError("Give the items of one basket, or both --baskets and --into.")
+        self._require_rules()
         if into is None:
             for name in options:
                 raise InputError(f"{flag(name)} is not an option for one basket.")
             return self._recommender.recommend(wanted)
-        from miner.analysis.score import score
+        from miner.analysis.score import Scores, score
 
         with self._opened_to_write() as views:
-            return Listing(self.database, score(views, baskets, into, wanted, options))
+            return Scores(self.database, score(views, baskets, into, wanted, options), self.record)
 
     def validate(
         self,
@@ -205,6 +210,7 @@ class Run:
         """Each rule, recounted on other baskets. Options such as `where` replace the run's own."""
         from miner.analysis.validate import validate
 
+        self._require_rules()
         wanted = Check.of({"verdict": verdict, "limit": limit})
         with self._opened_to_write() as views:
             return validate(self.database, views, source, wanted, options)
@@ -213,6 +219,10 @@ class Run:
         """What has changed from this run to another, which may be in another database."""
         from miner.analysis.diff import diff
 
+        if not isinstance(new, Run):
+            raise InputError("Give a run to compare with, or use miner.diff(old, new, db=…).")
+        for run in (self, new):
+            run._require_rules()
         old = self.database, self.record
         return diff(old, (new.database, new.record), Comparison.of(options))
 
@@ -226,8 +236,3 @@ class Run:
         with replacing(Path(path), self.passes().files()) as file, self._opened() as views:
             file.write(report(views).encode())
         return Path(path)
-
-
-def _listed(items: object) -> object:
-    """Any collection, such as a column of a frame, as a list. One item stays as it is."""
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else items

@@ -109,6 +109,8 @@ def diff(old_run: Stored, new_run: Stored, wanted: Comparison) -> Findings:
     old, new = _sides(old_run, new_run, wanted)
     both = Both(old, new)
     notes: list[str] = []
+    if len({"ancestors" in record.contents.tables for _, record in (old_run, new_run)}) > 1:
+        notes.append("Only one run has a taxonomy. In the other, no basket holds a category.")
     before = both.counts(old, both.old_itemsets, notes)
     after = both.counts(new, both.new_itemsets, notes)
 

@@ -10,7 +10,6 @@ from typing import Any
 from miner.analysis.options import READING
 from miner.errors import InputError, MinerError, suggest
 from miner.events import log
-from miner.mining.given import describe
 from miner.mining.prepare import code_items, copy_source, sum_up
 from miner.settings import Settings
 from miner.settings.reading import cuts
@@ -37,6 +36,8 @@ def reading_like(run: Views, mined: Settings, source: object, given: Mapping[str
     if isinstance(source, list | tuple):
         dropped += ["basket", "item", "layout", "separator", "where"]
     kept = {name: value for name, value in mined.given().items() if name not in dropped}
+    if mined.taxonomy:  # as the run had it, whatever has become of its table or file
+        kept["taxonomy"] = f"select item, ancestor from {run.table('ancestors')}"
     return Settings.of(kept | {name: v for name, v in given.items() if v not in (None, ())})
 
 
@@ -57,8 +58,6 @@ def copied(run: Views, source: object, settings: Settings) -> Iterator[Workspace
     inner = replace(record, run_id=f"{record.run_id}_other", contents=Contents())
     work = Workspace(engine, inner, settings, log)
     try:
-        if settings.taxonomy:
-            describe(engine, settings, "taxonomy")
         with open_lines(source, settings, engine) as lines:
             if lines.engine is engine:
                 engine.check_privacy(lines.sql)

@@ -1,15 +1,37 @@
 """Recommends for a whole table of baskets, inside the database."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import replace
 from typing import Any
+
+import pyarrow as pa
 
 from miner.analysis.options import Advice
 from miner.analysis.other_baskets import copied, reading_like
 from miner.analysis.stored import one_segment, segments_of, settings_of
+from miner.engines import Database, Engine
 from miner.errors import InputError
+from miner.listings.listing import Listing
+from miner.listings.spelling import Speller
+from miner.store.catalogue import Record
 from miner.store.outputs import Output
 from miner.store.views import Views
+
+
+class Scores(Listing):
+    """What `score` stored, with each rule's sides as arrays, as in other listings."""
+
+    def __init__(self, database: Database, sql: str, record: Record) -> None:
+        super().__init__(database, sql)
+        self._record = record
+
+    def _read(self, engine: Engine) -> Generator[pa.RecordBatch]:
+        speller, sides = Speller(Views(engine, self._record), None), ("antecedent", "consequent")
+        for batch in engine.batches(self.sql):
+            for side in sides:
+                ids = batch[f"{side}_id"].cast(pa.int64())
+                batch = batch.set_column(batch.schema.get_field_index(side), side, ids)
+            yield speller.spelt(batch, sides)
 
 
 def score(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from miner.errors import InputError, suggest
+from miner.errors import DatabaseError, InputError, suggest
 from miner.settings import Settings
 from miner.store.journal import Journal
 from miner.store.views import Views
@@ -19,7 +19,12 @@ class Segment(NamedTuple):
 
 def settings_of(views: Views) -> Settings:
     """Only the run's owner can read them."""
-    request = Journal(views.engine, views.record).request()
+    try:
+        request = Journal(views.engine, views.record).request()
+    except DatabaseError as error:
+        if "denied" not in str(error):
+            raise
+        request = None
     if request is None:
         raise InputError(f"Only the owner of the run {views.record.name!r} can read its options.")
     return Settings.of(request["options"])

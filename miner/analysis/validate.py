@@ -29,6 +29,8 @@ def validate(
     if reading.by and not mined.by:
         raise InputError(f"The run {run.record.name!r} was not mined with --by.")
     notes = [_KEPT_WHERE] if reading.where and options.get("where") is None else []
+    if mined.where and reading.where != mined.where:
+        notes.append("The run's own --where was not applied. To keep it, add it to yours with AND.")
     book = Book(run)
     counts = np.zeros(len(book.members), np.int64)
     needed = np.flatnonzero(np.bincount(np.concatenate([book.whole, book.left, book.right])))

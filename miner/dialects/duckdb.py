@@ -1,12 +1,17 @@
 """DuckDB's SQL."""
 
-from miner.dialects.standard import Dialect
+from miner.dialects.standard import Dialect, Kind
 
 
 class DuckDBDialect(Dialect):
     name = "duckdb"
     wide_type = "hugeint"
     has_lists = columnar = True
+
+    def text(self, value: str, kind: Kind = "other") -> str:
+        if kind in ("float", "decimal"):
+            value = rf"regexp_replace(cast({value} as text), '\.0+$|(\.\d*[1-9])0+$', '\1')"
+        return super().text(value)
 
     def json_array(self, value: str) -> str:
         return f"""from_json({value}, '["varchar"]')"""

@@ -29,6 +29,9 @@ class MySQLDialect(Dialect):
 
     def text(self, value: str, kind: Kind = "other") -> str:
         spelt = f"hex({value})" if kind == "binary" else value
+        if kind == "decimal":
+            short = f"trim(trailing '.' from trim(trailing '0' from {value}))"
+            spelt = f"if(instr({value}, '.'), {short}, {value})"
         return f"(convert({spelt} using utf8mb4) collate {self.exact_collation})"
 
     def long_text(self, value: str) -> str:

@@ -38,5 +38,9 @@ class SQLiteDialect(Dialect):
         return f"json_each({array}) as element"
 
     def exact(self, value: str, kind: Kind) -> str:
-        # A column can hold values of any type, and SQLite stores NaN as NULL.
-        return f"nullif({value} collate binary, '')"
+        if kind == "text":
+            return super().exact(value, kind)
+        # A column can hold values of any type, and NaN is stored as NULL. 1.0 equals 1, so it
+        # is kept as 1, and both are spelt alike.
+        whole = f"typeof({value}) = 'real' and {value} = cast({value} as integer)"
+        return f"nullif(iif({whole}, cast({value} as integer), {value}) collate binary, '')"

@@ -106,7 +106,10 @@ class Dialect:
         return f"greatest({', '.join(values)})"
 
     def text(self, value: str, kind: Kind = "other") -> str:
-        """Any value as text that is compared and sorted by code point, whatever the collation."""
+        """Any value as text that is compared and sorted by code point, whatever the collation.
+
+        A number has no zeros at the end of its fraction, so 1, 1.0 and 1.00 are spelt alike.
+        """
         return f"(cast({value} as {self.text_type}) collate {self.exact_collation})"
 
     def long_text(self, value: str) -> str:

@@ -42,7 +42,8 @@ class Listing:
     def files(self) -> list[Path]:
         """What an export must not overwrite: the database, and the sources of its runs."""
         with self._database.connect() as engine:
-            sources = [record.source for record in Catalogue(engine).records()]
+            records = Catalogue(engine).records()
+            sources = [s for record in records for s in (record.source, *record.contents.files)]
             found = engine.files()
         for source in filter(os.path.isabs, sources):
             found += map(Path, [source, *glob.glob(source, recursive=True)])  # noqa: PTH207

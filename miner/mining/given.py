@@ -9,7 +9,7 @@ from miner.engines import Column, Engine
 from miner.errors import InputError, suggest
 from miner.settings import Reading, Settings
 from miner.sources.lines import open_rows
-from miner.sources.origin import format_of
+from miner.sources.origin import format_of, identify
 from miner.sources.tables import unterminated
 from miner.store.workspace import Workspace
 
@@ -58,6 +58,8 @@ def given_pairs(work: Workspace, option: str, names: tuple[str, str]) -> tuple[s
         columns = _two_columns(reader, select, option)
         if note:
             work.note(note)
+            given = Path(getattr(work.settings, option).strip())
+            work.contents.files += map(str, identify(given, Reading()).files)
             texts = (reader.dialect.text(reader.dialect.quote(c.name), c.kind) for c in columns)
             table = reader.arrow(f"select {', '.join(texts)} from ({select})")
             work.load(f"given_{option}", table.rename_columns(names).to_reader(), scratch=True)
@@ -67,8 +69,11 @@ def given_pairs(work: Workspace, option: str, names: tuple[str, str]) -> tuple[s
 
 
 def note_unknown_items(work: Workspace) -> None:
-    """Says which names in --exclude, --antecedent and --consequent have no effect."""
+    """Says which options, and which of the names in them, have no effect."""
     settings = work.settings
+    for option, part in (("labels", "labels"), ("taxonomy", "ancestors")):
+        if work.has(part) and not work.count_up_to(1, "prepare/named_items", part=part):
+            work.note(f"--{option} names none of the items. Its first column must hold them.")
     if not (settings.exclude or settings.antecedent or settings.consequent):
         return
     items = work.rows("listings/known_items")

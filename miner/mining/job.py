@@ -22,6 +22,7 @@ from miner.settings.values import LONGEST_NAME
 from miner.sources import Lines, Origin, open_lines
 from miner.store.catalogue import Record, now
 from miner.store.journal import Journal
+from miner.store.outputs import has_output
 from miner.store.slot import Slot
 from miner.store.workspace import Workspace
 
@@ -40,6 +41,8 @@ def start(
         slot = Slot(engine, name or default_name(origin.name))
         if name is None:
             _check_same_source(slot, origin)
+        if has_output(engine, slot.name):  # `drop` could not tell the two apart
+            raise InputError(f"{slot.name} holds recommendations. Choose another --name.")
         slot.check_free()
         slot.catalogue.create()
         _sweep(slot, emit)

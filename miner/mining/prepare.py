@@ -22,7 +22,6 @@ def copy_source(work: Workspace, lines: Lines) -> None:
 
     source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)
     kinds = {column.name: column.kind for column in work.engine.columns(source)}
-    _check_comparable(work, source, kinds)
     basket, run.basket_kind = _basket_key(db, kinds)
     run.item_kind = kinds["item"]
     source = work.sql("prepare/copy", source=source, basket=basket, kinds=kinds)
@@ -45,19 +44,6 @@ def _bring_in(work: Workspace, lines: Lines) -> str:
         reader = pa.RecordBatchReader.from_batches(first.schema, chain([first], batches))
         work.load("loaded", reader, scratch=True)
     return f"select * from {work.table('loaded')}"
-
-
-def _check_comparable(work: Workspace, source: str, kinds: dict[str, Kind]) -> None:
-    for column, kind in kinds.items():
-        option = "--item" if column == "item" else "--basket"
-        if column in ("segment", "value") or kind not in ("list", "other"):
-            continue
-        if kind == "list":
-            raise InputError(f"The {option} column holds lists. Did you mean --layout baskets?")
-        try:
-            work.engine.columns(f"select distinct {column} from (\n{source}\n) as s")
-        except InputError as error:
-            raise InputError(f"The {option} column cannot be compared: {error}") from None
 
 
 def _basket_key(db: Dialect, kinds: dict[str, Kind]) -> tuple[str, Kind]:

@@ -5,7 +5,18 @@ from fractions import Fraction
 
 from miner.settings.options import option
 from miner.settings.reading import Reading
-from miner.settings.values import count, level, lift, one_of, share, size, support, switch, text
+from miner.settings.values import (
+    count,
+    level,
+    lift,
+    one_of,
+    rows,
+    share,
+    size,
+    support,
+    switch,
+    text,
+)
 
 METHODS = ("auto", "sql", "setm", "bitmap", "hashtree", "vertical")
 LIMITS = ("max_candidates", "max_rules", "memory_limit")
@@ -40,10 +51,10 @@ class Settings(Reading):
     )
     consequent_like: tuple[str, ...] = option(text, "PATTERN", "The same, by LIKE pattern.", ())
     labels: str | None = option(
-        text, "SQL", "A table, query or file of (item, label): names for codes."
+        rows, "SQL", "A table, query or file of (item, label): names for codes."
     )
     taxonomy: str | None = option(
-        text, "SQL", "A table, query or file of (child, parent), to find rules across levels."
+        rows, "SQL", "A table, query or file of (child, parent), to find rules across levels."
     )
     no_rules: bool = option(switch, "", "Find the itemsets only.", False)
     method: str = option(

@@ -1,7 +1,8 @@
 """How an option is declared and checked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from textwrap import shorten
 from typing import Any, Self
 
 from miner.errors import InputError, suggest
@@ -23,7 +24,7 @@ def parsed(name: str, parse: Parser, value: Any) -> Any:
     try:
         return parse(value)
     except ValueError as error:
-        raise InputError(f"{flag(name)} {value}: {error}") from None
+        raise InputError(f"{flag(name)} {shorten(str(value), 60)}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Options:
                 continue
             parse = declared[name].metadata["parse"]
             if isinstance(declared[name].default, tuple):
-                several = value if isinstance(value, list | tuple | set | frozenset) else [value]
+                single = isinstance(value, str | bytes) or not isinstance(value, Iterable)
+                several = [value] if single else value
                 values[name] = tuple(parsed(name, parse, one) for one in several)
             else:
                 values[name] = parsed(name, parse, value)

@@ -1,8 +1,10 @@
 """Parsers for the values of options. Thresholds become exact fractions, never floats."""
 
+import os
 import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from numbers import Real
 
 from miner.settings.options import Parser
 
@@ -15,11 +17,19 @@ _UNITS |= {"kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
 def text(value: object) -> str:
     """Any value as the database would spell it."""
     spelt = str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, Real | Decimal) and re.fullmatch(r"-?\d+\.\d+", spelt):
+        spelt = spelt.rstrip("0").rstrip(".")
     if "\0" in spelt:
         raise ValueError("it holds a NUL character.")
     if re.search("[\ud800-\udfff]", spelt):
         raise ValueError("it is not valid UTF-8.")
     return spelt
+
+
+def rows(value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("give the name of a table or a file, or a SELECT.")
+    return text(os.fspath(value))
 
 
 def switch(value: object) -> bool:

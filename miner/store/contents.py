@@ -13,6 +13,7 @@ class Contents:
     stages: list[str] = field(default_factory=list)  # those that are finished
     tables: list[str] = field(default_factory=list)  # without the run's prefix
     notes: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # those read beside the source
     segmented: bool = False
     basket_kind: Kind = "other"
     item_kind: Kind = "other"

@@ -21,9 +21,13 @@ def _prefix(name: str) -> str:
     return f"miner_output_{sha256(name.encode(errors='replace')).hexdigest()[:10]}_"
 
 
+def has_output(engine: Engine, name: str) -> bool:
+    return bool(engine.objects(_prefix(name.lower())))
+
+
 def drop_output(engine: Engine, name: str) -> bool:
     """Says whether there was one of that name."""
-    found = bool(engine.objects(_prefix(name.lower())))
+    found = has_output(engine, name)
     if found:
         Output(engine, name).drop()
     return found
@@ -39,7 +43,7 @@ class Output:
         if "." in name:
             raise InputError(f"--into {name}: give a bare name. It goes in the run's schema.")
         runs = {record.name for record in Catalogue(engine).records()}
-        if name.startswith("miner_") or any(view_of(run, name) for run in runs):
+        if name.startswith("miner_") or name in runs or any(view_of(run, name) for run in runs):
             raise InputError(f"The name {name} is kept for a run's objects. Choose another --into.")
         if not engine.claim(self._prefix, CLAIM_SECONDS):
             raise InputError(f"{name} is being written by another session. Wait for it to end.")
@@ -58,6 +62,7 @@ class Output:
         engine, table = self.engine, Table(self._prefix + token_hex(4), keys=["basket"])
         try:
             engine.create(table, select)
+            self._check_types(table)
             with engine.swap():
                 self._definition()  # the name may have been taken meanwhile
                 shown = f"select * from {engine.in_view(table.name)}"
@@ -69,6 +74,15 @@ class Output:
         finally:
             with suppress(MinerError):  # what cannot go now goes the next time
                 self._sweep()
+
+    def _check_types(self, table: Table) -> None:
+        engine = self.engine
+        for user, _ in engine.dependents([self.name]):
+            new = f"select basket, item from {engine.qualified(table.name)}"
+            if engine.must_recreate(self.name, "basket, item", new):
+                raise InputError(
+                    f"The keys or items of {self.name} would change type, and {user} depends on it."
+                )
 
     def drop(self) -> None:
         for user, _ in self.engine.dependents([self.name]):

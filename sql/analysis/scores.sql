@@ -11,7 +11,9 @@ select
     o.support_count,
     antecedent.items as antecedent,
     consequent.items as consequent,
-    o.rule_id
+    o.rule_id,
+    o.antecedent_id,
+    o.consequent_id
 from {{ table("best") }} as best
 join {{ table("keys") }} as b on b.basket_id = best.basket_id
 join {{ table("offers") }} as o on o.offer_id = best.offer_id

@@ -34,6 +34,7 @@ def test_one_basket_and_a_table_of_them(db):
     run = miner.mine("sales", min_count=3, min_confidence=0.4, **shops.everything(db))
     stored = defaultdict(list)
     for row in run.recommend(baskets="carts", into="offers"):
+        del row["antecedent_id"], row["consequent_id"]
         stored[row["segment"], row["basket"]].append(row)
     assert stored
 
@@ -43,8 +44,6 @@ def test_one_basket_and_a_table_of_them(db):
         for key, (basket, extended) in enumerate(pairs, 1):
             rows = list(run.recommend(basket, segment=segment or ""))
             check(rows, rules, extended)
-            for row in rows:
-                row |= {side: ", ".join(row[side]) for side in ("antecedent", "consequent")}
             assert [row | {"basket": key} for row in rows] == stored[segment, key]
 
     objects = db.objects()

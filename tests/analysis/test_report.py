@@ -115,5 +115,5 @@ def test_a_reader_who_is_not_the_owner(db):
     run = miner.open_run(str(sa.make_url(db.url).set(username=reader)))
     assert "--min-confidence" in run.report("shop.html").read_text()
     assert [row["item"] for row in run.recommend("a")] == ["b"]
-    with pytest.raises(miner.MinerError, match="permission denied"):
+    with pytest.raises(miner.InputError, match="Only the owner"):
         run.explain("a")
