@@ -183,8 +183,12 @@ class MySQL(DriverEngine):
             )
 
     def index(self, table: Table) -> None:
-        if not table.keys:
-            return
+        if table.keys:
+            self._add_keys(table)
+        # A new table passes for empty until then, and is joined without regard to any index.
+        self.execute(f"analyze table {self.qualified(table.name)}")
+
+    def _add_keys(self, table: Table) -> None:
         long_text = {
             name
             for (name,) in self.rows(
@@ -201,7 +205,6 @@ class MySQL(DriverEngine):
 
         added = ", ".join(f"add index ({indexed(key)})" for key in table.keys)
         self.execute(f"alter table {self.qualified(table.name)} {added}")
-        self.execute(f"analyze table {self.qualified(table.name)}")
 
     def claim(self, name: str, wait: float) -> bool:
         # The server notices a killed client only between statements. So the claim is on an idle

@@ -41,11 +41,11 @@ select
 from {{ subquery("views/parts/rule_counts") }} as r
 {% if ids %}
 {% set side = "(select itemset_id, size, itemset_id as items from %s)" % table("itemsets") %}
-join {{ side }} as antecedent on antecedent.itemset_id = r.antecedent_id
-join {{ side }} as consequent on consequent.itemset_id = r.consequent_id
+{{ db.join_in_order }} {{ side }} as antecedent on antecedent.itemset_id = r.antecedent_id
+{{ db.join_in_order }} {{ side }} as consequent on consequent.itemset_id = r.consequent_id
 {% else %}
-join {{ subquery("views/parts/named", k=[run.longest - 1, 1] | max, ids=false) }} as antecedent
+{{ db.join_in_order }} {{ subquery("views/parts/named", k=[run.longest - 1, 1] | max, ids=false) }} as antecedent
     on antecedent.itemset_id = r.antecedent_id
-join {{ subquery("views/parts/named", k=run.longest_consequent, ids=false) }} as consequent
+{{ db.join_in_order }} {{ subquery("views/parts/named", k=run.longest_consequent, ids=false) }} as consequent
     on consequent.itemset_id = r.consequent_id
 {% endif %}
