@@ -25,7 +25,7 @@ def draw(cases: Sequence[Case], path: Path) -> None:
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.axvline(1, color="black", linewidth=1)
     axes.set_xscale("log")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}×")
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel("The fastest peer's time over SQL Miner's (above 1×, SQL Miner is faster)")
