@@ -1,1 +1,2 @@
+{# A row: a line, as the steps before this one have made it. #}
 {{ source }}
