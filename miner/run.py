@@ -124,12 +124,6 @@ class Run:
         )
         return ViewListing(self.database, self.record, "related", wanted=wanted, item=spelt)
 
-    def known_items(self) -> set[str]:
-        """Every item and label, as text."""
-        with reading(self.database, self.record) as engine:
-            rows = engine.rows(Views(engine, self.record).sql("listings/known_items"))
-        return {name for row in rows for name in row}
-
     def sql(self) -> str:
         """Each step's SQL, as it ran."""
         with reading(self.database, self.record) as engine:

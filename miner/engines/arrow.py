@@ -51,11 +51,16 @@ def sent_arrays(arrays: Sequence[bytes]) -> pa.ListArray:
     return pa.ListArray.from_arrays(ends.astype(np.int32), values.astype(np.int64))
 
 
-def values_list(batch: pa.RecordBatch) -> str:
-    """Integers as the rows of an INSERT. A driver would take ten times as long to spell them."""
+def as_csv(batch: pa.RecordBatch) -> bytes:
+    """Without a header."""
     sink = io.BytesIO()
     pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
-    return "(" + sink.getvalue().decode().strip().replace("\n", "),(") + ")"
+    return sink.getvalue()
+
+
+def values_list(batch: pa.RecordBatch) -> str:
+    """Integers as the rows of an INSERT. A driver would take ten times as long to spell them."""
+    return "(" + as_csv(batch).decode().strip().replace("\n", "),(") + ")"
 
 
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:

@@ -7,6 +7,7 @@ import io
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -173,7 +174,7 @@ class Postgres(DriverEngine):
         return count
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
-        import pyarrow.csv
+        from miner.engines.arrow import as_csv
 
         def copy(text: bytes) -> None:
             sql = f"copy {self.qualified(table.name)} from stdin (format csv, encoding 'utf8')"
@@ -187,9 +188,7 @@ class Postgres(DriverEngine):
         with self._private_from_the_start(table):
             self.execute(f"{self.creation(table)} ({self.column_list(data.schema)})")
             for batch in data:
-                sink = io.BytesIO()
-                pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
-                self.call(lambda: copy(sink.getvalue()))  # noqa: B023
+                self.call(partial(copy, as_csv(batch)))
         self.index(table)
 
     def index(self, table: Table) -> None:

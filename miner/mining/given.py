@@ -52,8 +52,8 @@ def describe(engine: Engine, settings: Settings, option: str) -> None:
         reader.check_privacy(select)
 
 
-def given_pairs(work: Workspace, option: str, names: tuple[str, str]) -> tuple[str, list[Column]]:
-    """A SELECT of the option's pairs as exact text, under these names, and their own columns."""
+def given_pairs(work: Workspace, option: str, names: tuple[str, str]) -> str:
+    """A SELECT of the option's pairs as exact text, under these names."""
     with _opened(work.engine, work.settings, option) as (reader, select, note):
         columns = _two_columns(reader, select, option)
         if note:
@@ -65,7 +65,7 @@ def given_pairs(work: Workspace, option: str, names: tuple[str, str]) -> tuple[s
             work.load(f"given_{option}", table.rename_columns(names).to_reader(), scratch=True)
             select = f"select * from {work.table(f'given_{option}')}"
             columns = [Column(name, "text") for name in names]
-    return work.sql("prepare/pairs_of", source=select, columns=columns, names=names), columns
+    return work.sql("prepare/pairs_of", source=select, columns=columns, names=names)
 
 
 def note_unknown_items(work: Workspace) -> None:

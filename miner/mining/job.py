@@ -59,7 +59,6 @@ def start(
 
 
 def resume(engine: Engine, name: str, limits: dict[str, Any], emit: Listener) -> Record:
-    engine.prepare_to_write()
     slot = Slot(engine, name)
     record = [each for each in slot.records() if each.status != "retired"][-1]
     if record.status == "complete":

@@ -17,7 +17,7 @@ def copy_source(work: Workspace, lines: Lines) -> None:
     run, settings, db = work.contents, work.settings, work.engine.dialect
     run.segmented = settings.by is not None
     if settings.labels:
-        pairs, _ = given_pairs(work, "labels", ("item", "label"))
+        pairs = given_pairs(work, "labels", ("item", "label"))
         work.create("labels", "prepare/labels", pairs=pairs, keys=["item"])
 
     source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)

@@ -39,7 +39,7 @@ def inherit(work: Workspace, source: str) -> str:
     """The source's lines with those of the ancestors. Items stay integers if all of them are."""
     import pyarrow as pa
 
-    select, _ = given_pairs(work, "taxonomy", ("child", "parent"))
+    select = given_pairs(work, "taxonomy", ("child", "parent"))
     ancestors = ancestors_of(work.engine.rows(select))
     work.create("own_lines", "prepare/store", source=source, scratch=True)
     if repeats := int(work.rows("prepare/repeats")[0][0]):
