@@ -106,3 +106,12 @@ def test_the_type_of_the_items_may_change_between_runs(db, method):
 def test_times_from_a_frame_stay_apart(db, method, keys):
     frame = pa.table({"basket": keys, "item": ["a", "b"]})
     assert miner.mine(frame, db=db.url, basket="basket", item="item", method=method).baskets == 2
+
+
+@pytest.mark.parametrize("kind", ["date", "uuid"])
+def test_a_taxonomy_over_items_of_another_type(db, method, kind):
+    item = VALUES[kind][0]
+    column = "char(36)" if kind == "uuid" and db.engine in ("mysql", "sqlite") else kind
+    db.table("sales", f"basket integer, item {column}", [(1, item), (2, None)])
+    run = mine(db, method=method, taxonomy=f"select '{item}' as child, 'top' as parent")
+    assert itemsets_of(run) == {frozenset([str(item)]): 1, frozenset(["top"]): 1}

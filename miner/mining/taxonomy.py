@@ -45,8 +45,10 @@ def inherit(work: Workspace, source: str) -> str:
     if repeats := int(work.rows("prepare/repeats")[0][0]):
         work.note_repeats(repeats)
 
-    sample = work.engine.rows(f"select max(item) from {work.table('own_lines')}")[0][0]
-    integers = type(sample) is int and all(re.fullmatch(r"0|-?[1-9]\d{0,17}", a) for a in ancestors)
+    # Text sorts after numbers where a column mixes them. Not every type has a MAX.
+    last = f"select item from {work.table('own_lines')} where item is not null order by item desc"
+    whole = [type(item) for (item,) in work.engine.rows(f"{last} limit 1")] == [int]
+    integers = whole and all(re.fullmatch(r"0|-?[1-9]\d{0,17}", a) for a in ancestors)
     pairs = [(item, ancestor) for item, above in ancestors.items() for ancestor in above]
     kind = pa.int64() if integers else pa.string()
     columns = [pa.array([pair[n] for pair in pairs], pa.string()).cast(kind) for n in (0, 1)]
