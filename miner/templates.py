@@ -1,5 +1,6 @@
 """Turns the files in `sql/` into statements."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,6 +13,16 @@ def numbered(pattern: str, count: int, between: str = ", ") -> str:
     'p.item1 = q.item1 and p.item2 = q.item2'
     """
     return between.join(pattern.replace("#", str(n)) for n in range(1, count + 1))
+
+
+def comment(run: str, step: str) -> str:
+    """What a statement starts with, so that it can be found in a query log.
+
+    >>> comment("shop", "pass 3: candidates/apriori_gen")
+    '/* sqlminer run=shop step=pass 3: candidates/apriori_gen */ '
+    """
+    plain = re.sub(r"[^\w =:/-]", "_", f"run={run} step={step}")
+    return f"/* sqlminer {plain} */ "
 
 
 @cache

@@ -7,6 +7,9 @@ from functools import cached_property
 from miner.counting.counter import COUNT_KEYS, PAIR_KEYS
 from miner.counting.in_sql import SqlCounter
 
+MASKS_PER_ROW = 15  # about as many are tested in the time that SETM extends one row
+WIDEST_MASK = 8  # words; past that, SETM's rows are the cheaper
+
 
 class Bitmap(SqlCounter):
     name = "bitmap"
@@ -16,6 +19,13 @@ class Bitmap(SqlCounter):
         """The width of a mask."""
         self.work.create("partners", "count/bitmap/partners", scratch=True)
         return int(self.work.rows("count/bitmap/width")[0][0] or 1)
+
+    def beats_setm(self, candidates: int) -> bool:
+        run = self.work.contents
+        masks_tested = candidates * run.line_count / run.passes[0].frequent
+        fan_out = min(candidates / run.passes[-1].frequent, run.line_count / run.baskets)
+        few = masks_tested < MASKS_PER_ROW * run.occurrences * max(fan_out, 1)
+        return few and self.words <= WIDEST_MASK
 
     def count(self, k: int, candidates: int) -> None:
         work = self.work

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from miner.counting.feed import Feed
 
 NUMBA_START_SECONDS = 0.5
-MASKS_PER_ROW = 15  # about as many are tested in the time that SETM extends one row
-WIDEST_MASK = 8  # words; past that, SETM's rows are the cheaper
 SPARSEST_ARRAY = 200  # cells in the array of pairs, for each pair that is counted there
 
 
@@ -28,7 +26,8 @@ class Counters(ExitStack):
     def __init__(self, work: Workspace) -> None:
         super().__init__()
         self.work = work
-        self.method = work.settings.method
+        method = work.settings.method
+        self.method = "sql" if method == "auto" and work.engine.distributed else method
         self.setm = Setm(work)
         self._bitmap = Bitmap(work)
         self._in_sql: Counter | None = None
@@ -65,11 +64,7 @@ class Counters(ExitStack):
     def _best_in_sql(self, candidates: int) -> Counter:
         """Chosen once, since each method builds on its own tables of the pass before."""
         if self._in_sql is None:
-            run = self.work.contents
-            masks_tested = candidates * run.line_count / run.passes[0].frequent
-            fan_out = min(candidates / run.passes[-1].frequent, run.line_count / run.baskets)
-            few = masks_tested < MASKS_PER_ROW * run.occurrences * max(fan_out, 1)
-            self._in_sql = self._bitmap if few and self._bitmap.words <= WIDEST_MASK else self.setm
+            self._in_sql = self._bitmap if self._bitmap.beats_setm(candidates) else self.setm
         return self._in_sql
 
     def for_items(self) -> Counter:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["integer", "text", "float", "decimal", "boolean", "binary", "list", "other"]
+# A script does not know its source's types, so its columns are "unknown".
+Kind = Literal[
+    "integer", "text", "float", "decimal", "boolean", "binary", "list", "other", "unknown"
+]
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,13 @@ class Dialect:
     def bit(self, position: str) -> str:
         """A word with one bit set. Bit 63 would be the sign."""
         return f"({self.bigint('1')} << {self.integer(position)})"
+
+    def common_bits(self, left: str, right: str) -> str:
+        return f"({left} & {right})"
+
+    def all_bits(self, *words: str) -> str:
+        """The bits that any of the words has."""
+        return "\n        | ".join(words)
 
     def union_of_bits(self, word: str) -> str:
         """An aggregate, over words that share no bit."""

@@ -125,7 +125,7 @@ class DriverEngine(Engine):
     def _run(self, sql: str, read: Callable[[Any], T]) -> T:
         def run() -> T:
             with closing(self.driver.cursor()) as cursor:
-                cursor.execute(sql)
+                cursor.execute(self.comment + sql)
                 return read(cursor)
 
         return self.call(run)
@@ -152,7 +152,7 @@ class DriverEngine(Engine):
     def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
         cursor = self.call(self.streaming_cursor)
         try:
-            self.call(lambda: cursor.execute(sql))
+            self.call(lambda: cursor.execute(self.comment + sql))
             fetched = self.start(lambda: cursor.fetchmany(size))
             while rows := fetched():
                 fetched = self.start(lambda: cursor.fetchmany(size))  # while these are used
@@ -205,7 +205,9 @@ class DriverEngine(Engine):
 
         if self.placeholder == "%s":
             name = name.replace("%", "%%")
-        insert = f"insert into {name} values ({', '.join([self.placeholder] * len(batch.schema))})"
+        # A driver sends many rows at once only for a statement that starts with INSERT.
+        values = ", ".join([self.placeholder] * len(batch.schema))
+        insert = f"insert {self.comment}into {name} values ({values})"
         with closing(self.driver.cursor()) as cursor:
             self.call(lambda: cursor.executemany(insert, plain_rows(batch)))
 

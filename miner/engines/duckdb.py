@@ -138,15 +138,18 @@ class DuckDB(Engine):
         if memory is not None and self.rows(limit) == duckdb.connect().execute(limit).fetchall():
             self.set("memory_limit", f"{memory}B", "global")
 
+    def _execute(self, sql: str) -> duckdb.DuckDBPyConnection:
+        return self.connection.execute(self.comment + sql)
+
     def rows(self, sql: str) -> list[Row]:
         with translated():
-            return self._worker.call(lambda: self.connection.execute(sql).fetchall())
+            return self._worker.call(lambda: self._execute(sql).fetchall())
 
     def batches(self, sql: str, schema: pa.Schema | None = None) -> Generator[pa.RecordBatch]:
         import pyarrow as pa
 
         def start() -> pa.RecordBatchReader:
-            return self.connection.sql(sql).to_arrow_reader(BATCH_ROWS)
+            return self.connection.sql(self.comment + sql).to_arrow_reader(BATCH_ROWS)
 
         with translated(), self._worker.call(start) as reader:
             batch = None
@@ -166,7 +169,7 @@ class DuckDB(Engine):
         import numpy
 
         with translated():
-            return [numpy.asarray(c) for c in self.connection.execute(sql).fetchnumpy().values()]
+            return [numpy.asarray(c) for c in self._execute(sql).fetchnumpy().values()]
 
     def columns(self, select: str) -> list[Column]:
         try:

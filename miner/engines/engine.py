@@ -39,11 +39,14 @@ class Engine(ABC):
 
     begin = "begin"
     transactional_ddl = True
+    distributed = False
+    """Whether its data may outgrow a machine, so that no basket is fetched unless the user asks."""
     rows_per_second: int
     """Roughly how many rows it joins and groups in a second, for choosing a counter."""
 
     def __init__(self) -> None:
         self.on_close = ExitStack()
+        self.comment = ""  # goes in front of each statement, for the database's query log
 
     def close(self) -> None:
         self.on_close.close()

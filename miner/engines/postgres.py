@@ -177,7 +177,8 @@ class Postgres(DriverEngine):
         from miner.engines.arrow import as_csv
 
         def copy(text: bytes) -> None:
-            sql = f"copy {self.qualified(table.name)} from stdin (format csv, encoding 'utf8')"
+            name = self.qualified(table.name)
+            sql = f"{self.comment}copy {name} from stdin (format csv, encoding 'utf8')"
             with closing(self.driver.cursor()) as cursor:
                 if self.connection.dialect.driver == "psycopg2":
                     cursor.copy_expert(sql, io.BytesIO(text))

@@ -6,7 +6,7 @@ from itertools import count
 
 from miner.counting import Counters
 from miner.events import Pass
-from miner.mining.passes import first_pass, later_pass, second_pass
+from miner.mining.passes import first_pass, later_pass, second_pass, store_frequent
 from miner.store.workspace import Workspace
 
 
@@ -22,10 +22,7 @@ def one_pass(work: Workspace, counters: Counters, k: int) -> None:
     start, run = time.perf_counter(), work.contents
     count_candidates = {1: first_pass, 2: second_pass}.get(k, later_pass)
     method, candidates = count_candidates(work, counters, k)
-
-    keys = [f"without{k}, item{k}", ", ".join(f"item{n}" for n in range(1, min(k, 16) + 1))]
-    keys = ["itemset_id", *(keys if k > 1 else keys[1:])]
-    frequent = work.create(f"l{k}", "candidates/frequent", k=k, keys=keys, shared=True)
+    frequent = store_frequent(work, k)
 
     joined = run.joins if k > 1 else candidates
     run.joins, run.occurrences, last_id = map(int, work.rows("candidates/forecast", k=k)[0])

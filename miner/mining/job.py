@@ -25,6 +25,7 @@ from miner.store.journal import Journal
 from miner.store.outputs import has_output
 from miner.store.slot import Slot
 from miner.store.workspace import Workspace
+from miner.templates import comment
 
 
 def start(
@@ -35,10 +36,12 @@ def start(
     settings: Settings,
     emit: Listener,
 ) -> Record:
+    chosen = name or default_name(origin.name)
+    engine.comment = comment(chosen, "start")
     _prepare(engine, settings)
     with ExitStack() as reading:
         lines = reading.enter_context(_open(source, settings, engine))
-        slot = Slot(engine, name or default_name(origin.name))
+        slot = Slot(engine, chosen)
         if name is None:
             _check_same_source(slot, origin)
         if has_output(engine, slot.name):  # `drop` could not tell the two apart
@@ -59,6 +62,7 @@ def start(
 
 
 def resume(engine: Engine, name: str, limits: dict[str, Any], emit: Listener) -> Record:
+    engine.comment = comment(name, "resume")
     slot = Slot(engine, name)
     record = [each for each in slot.records() if each.status != "retired"][-1]
     if record.status == "complete":
@@ -144,6 +148,7 @@ def _complete(slot: Slot, work: Workspace) -> Record:
         work.stage("rules", lambda work: derive_rules(work, counters))
         work.stage("finish", lambda work: finish(work, counters))
         work.progress("publish")
+        work.label("publish")
         contents = work.contents
         record = replace(
             work.record,
@@ -153,6 +158,7 @@ def _complete(slot: Slot, work: Workspace) -> Record:
             contents=without_passes(contents) if work.settings.keep == "results" else contents,
         )
         slot.publish(record)
+    work.label("clean up")
     _clean_up(slot, record, work.emit)
     return record
 
@@ -178,6 +184,7 @@ def _stopping(slot: Slot, work: Workspace) -> Iterator[None]:
         # If the database is gone too, the run stays as a killed one does.
         with suppress(MinerError):
             work.release()
+            work.label("stop")
             _stop(slot, work, error)
         raise
 

@@ -57,6 +57,12 @@ class Settings(Reading):
         rows, "SQL", "A table, query or file of (child, parent), to find rules across levels."
     )
     no_rules: bool = option(switch, "", "Find the itemsets only.", False)
+    fail_if_empty: bool = option(
+        switch,
+        "",
+        "Fail, and keep the previous result, if there is no rule (with --no-rules, no itemset).",
+        False,
+    )
     method: str = option(
         one_of(*METHODS),
         "METHOD",

@@ -38,6 +38,11 @@ class Contents:
         return max((each.k for each in self.passes if each.frequent), default=1)
 
     @property
+    def id_stride(self) -> int:
+        """The first power of ten above every itemset's id, for making one number of two ids."""
+        return int(10 ** len(str(self.last_id)))
+
+    @property
     def itemsets(self) -> int:
         return sum(each.frequent for each in self.passes)
 

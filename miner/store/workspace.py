@@ -15,6 +15,7 @@ from miner.settings import Settings
 from miner.store.catalogue import Record
 from miner.store.journal import Journal, Step
 from miner.store.tables import Tables
+from miner.templates import comment
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -40,9 +41,15 @@ class Workspace(Tables):
         """Does a stage, unless an earlier attempt at the run finished it."""
         if name not in self.contents.stages:
             self._stage, self._steps = name, []
+            self.label(name)
             work(self)
             self.contents.stages.append(name)
+            self.label(f"{name}: journal")
             self.journal.finish(self._steps, self.contents)
+
+    def label(self, step: str) -> None:
+        """Names the statements from here on."""
+        self.engine.comment = comment(self.record.name, step)
 
     def note(self, text: str) -> None:
         self.contents.notes.append(text)
@@ -58,6 +65,7 @@ class Workspace(Tables):
     def step(self, name: str, sql: str) -> Iterator[None]:
         """Reports and records a step, and names it in the database's error."""
         self.progress(name)
+        self.label(f"{self._stage}: {name}")
         start = time.perf_counter()
         try:
             yield

@@ -1,7 +1,7 @@
 -- C2. A row: a pair of frequent items that occurs. The rest of L1 x L1 is never built.
 select
     {% for item in ("item1", "item2") %}
-    {{ db.bounded(item, run.item_ids + 1) }} as {{ item }},
+    {{ db.bounded(item, "(%s + 1)" % run.item_ids) }} as {{ item }},
     {% endfor %}
     {{ db.integer("count(*)") }} as support_count
 from {{ subquery("count/basket_pairs") }} as pair

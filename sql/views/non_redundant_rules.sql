@@ -2,4 +2,4 @@
 select r.*
 from {{ subquery("views/rules", ids=ids) }} as r
 join (select distinct sides from {{ subquery("views/parts/non_redundant") }} as r) as kept
-    on kept.sides = r.antecedent_id * {{ run.last_id + 1 }} + r.consequent_id
+    on kept.sides = r.antecedent_id * {{ run.id_stride }} + r.consequent_id

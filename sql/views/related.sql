@@ -18,7 +18,7 @@ from (
         {{ db.bigint("l.support_count") }} as support_count,
         row_number() over (
             partition by l.item1, x.item, x.segment
-            order by y.rarity - {{ db.bigint("l.support_count") }} * {{ run.item_ids + 1 }}
+            order by y.rarity - {{ db.bigint("l.support_count") }} * ({{ run.item_ids }} + 1)
         ) as {{ rank }}
     from (
         select item1, item2, support_count from {{ table("l", 2) }} as l

@@ -2,5 +2,5 @@
 select c.itemset_id, {{ db.integer("sum(b.weight)") }} as support_count
 from {{ table("masks", k) }} as c
 join {{ table("projected") }} as b on b.anchor = c.anchor
-where {{ numbered("(b.word# & c.word#) = c.word#", words, " and ") }}
+where {{ numbered(db.common_bits("b.word#", "c.word#") ~ " = c.word#", words, " and ") }}
 group by c.itemset_id

@@ -11,7 +11,8 @@ from {{ table("partners") }}
 {% set anchor = db.least("s1.anchor", "s2.anchor", "s3.anchor") %}
 select
     {% for w in range(1, words + 1) %}
-    {{ numbered("case when s#.anchor = %s then s#.word%d else 0 end" % (anchor, w), 3, "\n        | ") }} as word{{ w }},
+    {% set own = "case when s#.anchor = %s then s#.word%d else 0 end" % (anchor, w) %}
+    {{ db.all_bits(*numbered(own, 3, ";").split(";")) }} as word{{ w }},
     {% endfor %}
     c.itemset_id, {{ anchor }} as anchor
 from {{ table("c", k) }} as c

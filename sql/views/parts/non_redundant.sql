@@ -3,7 +3,7 @@
 -- then those one item shorter, then all.
 {# Two things keep every planner from nested loops: a rule is looked up by one number for both
    sides, and "no match" is not written `is null`, from which one row would be expected. #}
-{% set shift = run.last_id + 1 %}
+{% set shift = run.id_stride %}
 {% set beats -%}
 g.sides = {{ db.bigint("s.subset_id") }} * {{ shift }} + r.consequent_id
         and {{ db.bigint("g.x") }} * r.a >= {{ db.bigint("r.x") }} * g.a

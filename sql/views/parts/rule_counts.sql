@@ -1,7 +1,7 @@
 -- A row: a rule, with its counts wide enough to multiply. Its id is its itemset's, followed by
 -- the digits of its consequent's.
 select
-    {{ db.bigint("r.itemset_id") }} * {{ 10 ** (run.last_id | string | length) }} + r.consequent_id as rule_id,
+    {{ db.bigint("r.itemset_id") }} * {{ run.id_stride }} + r.consequent_id as rule_id,
     {% for column in ("itemset_id", "antecedent_id", "consequent_id") %}
     {{ db.bigint("r." ~ column) }} as {{ column }},
     {% endfor %}
