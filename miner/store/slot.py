@@ -69,6 +69,10 @@ class Slot:
     def _collision(self, view: View, reason: str) -> InputError:
         return InputError(f"{view.named(self.name)} {reason}. Choose another --name.")
 
+    def take_over(self, record: Record) -> None:
+        """Readies a run to be resumed."""
+        self.tidy(record)
+
     def check_types(self, lines: str) -> None:
         """Refuses a change in the type of items or keys that the user's views would block."""
         views = sorted(self._views(self.records()))
