@@ -45,6 +45,15 @@ class Dialect:
     packs_lines = False
     """Whether a row costs so much that the copy of the source should hold its lines in arrays."""
 
+    distributed = False
+    """Whether a statement runs on many machines, where numbering rows gathers them on one.
+
+    Such a dialect also has `given_rows`, `hash`, `set_of` and `holds`.
+    """
+
+    inlines_ctes = False
+    """Whether a WITH query is planned anew wherever it is named."""
+
     def quote(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
 
@@ -55,6 +64,10 @@ class Dialect:
 
     def literals(self, values: Sequence[str | float | None]) -> str:
         return ", ".join(map(self.literal, values))
+
+    def timestamp(self, value: str | None) -> str:
+        """A time such as 2026-01-31 23:59:00, as a value to insert."""
+        return self.literal(value)
 
     def json_split(self, value: str, separator: str) -> str:
         # Escapes are set aside first, since the separator may be a character of one.

@@ -14,7 +14,7 @@ from miner.dialects.mysql import MariaDBDialect, MySQLDialect
 from miner.dialects.standard import Column, Kind
 from miner.engines.driver import PLAIN_TIMESTAMPS, DriverEngine
 from miner.engines.engine import Table
-from miner.errors import DatabaseError, InputError
+from miner.errors import DatabaseError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -236,11 +236,7 @@ class MySQL(DriverEngine):
                 and name in code
                 and re.search(rf"(?<![\w$.]){re.escape(name)}(?![\w$])", code)
             ):
-                raise InputError(
-                    f"The source is in {other!r}, and whoever can read {self.schema!r} could read "
-                    f"the copy of its baskets there. Say where the run goes: --schema {other} "
-                    f"or --schema {self.schema}."
-                )
+                raise self.exposes(other, self.schema)
 
 
 class MariaDB(MySQL):

@@ -14,7 +14,7 @@ from miner.errors import BusyError, InputError, LimitError, MinerError
 from miner.events import Listener, Note
 from miner.mining.apriori import apriori
 from miner.mining.finish import finish, without_passes
-from miner.mining.given import PAIRS, describe
+from miner.mining.given import PAIRS, describe, note_unknown_items
 from miner.mining.prepare import code_items, copy_source, sum_up
 from miner.mining.rules import derive_rules
 from miner.settings import Settings
@@ -78,7 +78,7 @@ def resume(engine: Engine, name: str, limits: dict[str, Any], emit: Listener) ->
     record = replace(record, status="running", contents=journal.contents())
     _prepare(engine, settings)
     slot.check_free()
-    slot.tidy(record)
+    slot.take_over(record)
     work = Workspace(engine, record, settings, emit)
     for note in record.contents.notes:
         emit(Note(note))
@@ -145,7 +145,7 @@ def _copy(slot: Slot, work: Workspace, lines: Lines, reading: ExitStack) -> None
 def _complete(slot: Slot, work: Workspace) -> Record:
     with _stopping(slot, work), Counters(work) as counters:
         apriori(work, counters)
-        work.stage("rules", lambda work: derive_rules(work, counters))
+        work.stage("rules", lambda work: _rules(work, counters))
         work.stage("finish", lambda work: finish(work, counters))
         work.progress("publish")
         work.label("publish")
@@ -161,6 +161,11 @@ def _complete(slot: Slot, work: Workspace) -> Record:
     work.label("clean up")
     _clean_up(slot, record, work.emit)
     return record
+
+
+def _rules(work: Workspace, counters: Counters) -> None:
+    note_unknown_items(work)
+    derive_rules(work, counters)
 
 
 def _clean_up(slot: Slot, record: Record, emit: Listener) -> None:

@@ -14,14 +14,19 @@ LONGEST_ITEM = 2000  # characters
 
 
 def copy_source(work: Workspace, lines: Lines) -> None:
+    if work.settings.labels:
+        store_labels(work, given_pairs(work, "labels", ("item", "label")))
+    source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)
+    store_lines(work, source, {column.name: column.kind for column in work.engine.columns(source)})
+
+
+def store_labels(work: Workspace, pairs: str) -> None:
+    work.create("labels", "prepare/labels", pairs=pairs, keys=["item"])
+
+
+def store_lines(work: Workspace, source: str, kinds: dict[str, Kind]) -> None:
     run, settings, db = work.contents, work.settings, work.engine.dialect
     run.segmented = settings.by is not None
-    if settings.labels:
-        pairs = given_pairs(work, "labels", ("item", "label"))
-        work.create("labels", "prepare/labels", pairs=pairs, keys=["item"])
-
-    source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)
-    kinds = {column.name: column.kind for column in work.engine.columns(source)}
     basket, run.basket_kind = _basket_key(db, kinds)
     run.item_kind = kinds["item"]
     source = work.sql("prepare/copy", source=source, basket=basket, kinds=kinds)

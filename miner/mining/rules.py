@@ -4,14 +4,12 @@ from typing import Any
 
 from miner.counting import Counters
 from miner.mining import limits
-from miner.mining.given import note_unknown_items
 from miner.settings.values import comparable
 from miner.store.workspace import Workspace
 
 
 def derive_rules(work: Workspace, counters: Counters) -> None:
     run, settings = work.contents, work.settings
-    note_unknown_items(work)
     keys = ["itemset_id"]
     work.create("itemsets", "rules/itemsets", keys=keys, shared=True)
     if settings.no_rules or run.longest == 1:

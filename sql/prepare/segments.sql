@@ -1,6 +1,6 @@
 -- A row: a segment, with its N and the count that an itemset needs there. Without --by
 -- there is one, and it is NULL.
-{% set share = "baskets * %d + %d" % (support.numerator, support.denominator - 1) %}
+{% set share = "baskets * %s + %s - 1" % (support.numerator, support.denominator) %}
 select
     segment_id,
     segment,
