@@ -6,6 +6,15 @@ from miner.cli.main import run
 
 COUNTERS = ("setm", "bitmap", "hashtree", "vertical")
 METHODS = ("auto", "sql", *COUNTERS)
+# The rest of the paper's. They share passes 1 and 2 with those above, so fewer tests run them.
+PRUNING = ("aprioritid", "hybrid")
+ON_THE_FLY = ("ais", "unpruned")
+PAPER = (*PRUNING, *ON_THE_FLY)
+
+
+def choosing(method):
+    """The keywords that choose a method."""
+    return {"method": "setm", "no_prune": True} if method == "unpruned" else {"method": method}
 
 
 def itemsets_of(run, **filters):

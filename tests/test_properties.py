@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import product
 
 import duckdb
 import pytest
@@ -11,17 +12,28 @@ import miner
 from miner.dialects.duckdb import DuckDBDialect
 from miner.settings.values import comparable
 from tests import oracle
-from tests.results import COUNTERS, METHODS, itemsets_of, rules_of
+from tests.results import COUNTERS, METHODS, ON_THE_FLY, PAPER, choosing, itemsets_of, rules_of
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("seed", range(3))
+def extensions(baskets, frequent):
+    """As `oracle.passes`, for the methods that make their candidates on the fly."""
+    every = {tuple(sorted(part)): n for part, n in oracle.counts(baskets).items()}
+    frequent = {tuple(sorted(part)) for part in frequent}
+    for k in range(2, max(map(len, frequent)) + 2):
+        made = {c: n for c, n in every.items() if len(c) == k and {c[:-1], c[-1:]} <= frequent}
+        yield {}, made, {c: n for c, n in made.items() if c in frequent}
+
+
+@pytest.mark.parametrize(
+    ("method", "seed"),
+    [*product(METHODS, range(3)), *product(PAPER, [1])],
+)
 def test_every_pass_and_rule(db, method, seed):
     chance = random.Random(f"{db.engine} {method} {seed}")
     baskets = oracle.random_baskets(chance, "abcdefgh" if seed % 2 else range(-3, 12, 2))
     min_count, confidence = chance.randint(1, 4), chance.choice([0, 0.4, 0.75, 1])
     run = miner.mine(
-        **db.baskets(baskets), min_count=min_count, min_confidence=confidence, method=method
+        **db.baskets(baskets), min_count=min_count, min_confidence=confidence, **choosing(method)
     )
 
     frequent = oracle.itemsets(baskets, min_count)
@@ -34,7 +46,9 @@ def test_every_pass_and_rule(db, method, seed):
         return {row[:-1]: row[-1] for row in db.sql(f"select {items}, {last} from sales_{name}{k}")}
 
     funnel = []
-    for k, (pruned, candidates, level) in enumerate(oracle.passes(baskets, min_count), 2):
+    on_the_fly = method in ON_THE_FLY
+    passes = extensions(baskets, frequent) if on_the_fly else oracle.passes(baskets, min_count)
+    for k, (pruned, candidates, level) in enumerate(passes, 2):
         assert view("pruned", k, "missing") == {
             c: ", ".join(map(str, s)) for c, s in pruned.items()
         }
@@ -77,7 +91,7 @@ def test_the_views_agree_with_each_other(db):
     assert found == set(oracle.rules(frequent, 0.5))
 
 
-@pytest.mark.parametrize("method", COUNTERS)
+@pytest.mark.parametrize("method", [*COUNTERS, "aprioritid", "ais"])
 def test_wide_baskets_need_several_words_and_split_the_tree(method):
     chance = random.Random(method)
     baskets = [chance.sample(range(150), chance.choice([3, 8, 70])) for _ in range(25)]
@@ -85,12 +99,16 @@ def test_wide_baskets_need_several_words_and_split_the_tree(method):
     assert itemsets_of(run) == oracle.itemsets(baskets, 3, max_len=3)
 
 
-@pytest.mark.parametrize("method", ["hashtree", "vertical"])
+LAYOUTS = [("n", "n"), ("n", "hash(n, item)"), ("'k' || n", "hash(n, item)")]
+
+
 @pytest.mark.parametrize(
-    ("key", "order"), [("n", "n"), ("n", "hash(n, item)"), ("'k' || n", "hash(n, item)")]
+    ("method", "layout"),
+    [*product(["hashtree", "vertical"], LAYOUTS), *product(["aprioritid", "ais"], LAYOUTS[:1])],
 )
-def test_many_batches_in_little_memory(method, key, order):
+def test_many_batches_in_little_memory(method, layout):
     """Baskets straddle batches and spill to disk, and the candidates take several scans."""
+    key, order = layout
     connection = duckdb.connect()
     connection.execute(
         f"create table sales as select {key} as basket, item from ("

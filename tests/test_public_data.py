@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from tests.results import COUNTERS, command
+from tests.results import COUNTERS, PAPER, command
 
 ROWS = 13  # in expected.csv
 QUICK = (2, 6, 9, 10, 11, 12)
@@ -19,7 +19,8 @@ def reproduce(db, data, capsys):
             rows = list(csv.DictReader(file))
         assert len(rows) == ROWS
         row = rows[n]
-        flags = [*shlex.split(row["options"]), "--db", db.url, "--name", "x", "--method", method]
+        flags = [*shlex.split(row["options"]), "--db", db.url, "--name", "x"]
+        flags += ["--method", *{"unpruned": ["setm", "--no-prune"]}.get(method, [method])]
         flags += ["--min-support", row["min_support"], "--min-confidence", row["min_confidence"]]
         outcome = command(capsys, "mine", data / row["file"], *flags)
         assert outcome.status == 0, outcome.err
@@ -43,4 +44,12 @@ def test_auto(reproduce, n):
 @pytest.mark.parametrize("method", COUNTERS)
 @pytest.mark.parametrize("n", range(ROWS))
 def test_each_method(reproduce, n, method):
+    reproduce(n, method)
+
+
+@pytest.mark.slow
+@pytest.mark.engines("duckdb")
+@pytest.mark.parametrize("method", PAPER)
+@pytest.mark.parametrize("n", QUICK)
+def test_the_papers_other_methods(reproduce, n, method):
     reproduce(n, method)

@@ -72,17 +72,20 @@ class Shelf:
         self.close()
 
     def add(self, block: Block) -> None:
-        self._room -= block.starts.nbytes + block.items.nbytes
-        if self._room >= 0:
-            self._blocks.append(block)
-            return
+        """Several threads may add at once."""
+        with self._lock:
+            self._room -= block.starts.nbytes + block.items.nbytes
+            self._blocks.append(block if self._room >= 0 else self._spill(block))
+
+    def _spill(self, block: Block) -> int:
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115 (private, unnamed)
-            self._blocks.append(self._file.tell())
+            place = self._file.tell()
             for array in block:
                 np.save(self._file, array)
         except OSError as error:
             raise MinerError(f"Cannot spill baskets to {tempfile.gettempdir()}: {error}") from error
+        return place
 
     def _read(self, block: Block | int) -> Block:
         if isinstance(block, Block):

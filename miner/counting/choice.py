@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from miner.counting.bitmap import Bitmap
-from miner.counting.counter import Counter
+from miner.counting.counter import Counter, OnTheFly
 from miner.counting.setm import Setm
 from miner.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from miner.counting.aprioritid import AprioriTid
     from miner.counting.feed import Feed
 
 NUMBA_START_SECONDS = 0.5
@@ -39,17 +40,26 @@ class Counters(ExitStack):
 
         return self.enter_context(Feed(self.work))
 
+    @cached_property
+    def _tid(self) -> AprioriTid:
+        feed = self._feed
+        from miner.counting.aprioritid import AprioriTid
+
+        return self.enter_context(closing(AprioriTid(self.work, feed)))
+
     def _named(self, method: str) -> Counter:
         if method in ("setm", "bitmap"):
             return self.setm if method == "setm" else self._bitmap
+        if method == "aprioritid":
+            return self._tid
         feed = self._feed
-        if method == "hashtree":
-            from miner.counting.hashtree import HashTree
-
-            return HashTree(self.work, feed)
+        from miner.counting.ais import Ais
+        from miner.counting.hashtree import HashTree
         from miner.counting.vertical import Vertical
 
-        return Vertical(self.work, feed)
+        if method == "vertical":
+            return Vertical(self.work, feed)
+        return (Ais if method == "ais" else HashTree)(self.work, feed)
 
     def _choose(self, rows: float, in_sql: Callable[[], Counter] | None = None) -> Counter:
         """`rows` is about how many the pass would join in SQL."""
@@ -78,7 +88,16 @@ class Counters(ExitStack):
             return self.setm
         return self._choose(pairs * 3)
 
+    def for_extensions(self) -> OnTheFly:
+        counter = self._named(self.method)
+        assert isinstance(counter, OnTheFly)
+        return counter
+
     def for_candidates(self, candidates: int) -> Counter:
+        if self.method == "hybrid":
+            from miner.counting.hybrid import hybrid
+
+            return hybrid(self._tid, candidates)
         run = self.work.contents
         rows = candidates * run.occurrences / run.passes[-1].frequent / 4
         return self._choose(rows, lambda: self._best_in_sql(candidates))

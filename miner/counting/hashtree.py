@@ -2,39 +2,47 @@
 
 The tree is flat arrays. `table[node]` is where an interior node's buckets start in `buckets`,
 or LEAF. A leaf's itemsets are a linked list: `first[node]`, then `following[candidate]`.
+The root has a bucket for every item, since each collision there multiplies the nodes visited.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from miner.counting.blocks import THREADS, Array, compiled
-from miner.counting.in_python import PythonCounter
+from miner.counting import entries
+from miner.counting.blocks import THREADS, Array, Block, compiled
+from miner.counting.feed import Feed
+from miner.counting.scanning import Scanner
 
-FAN_OUT = 64
+FAN_OUT = 128  # a power of two
 LEAF_SIZE = 8
 LEAF = NONE = -1
 
 
-class Tree(NamedTuple):
-    table: Array
-    buckets: Array
-    first: Array
-    following: Array
-
-
-class HashTree(PythonCounter):
+class HashTree(Scanner):
     name = "hashtree"
 
     def bytes_per_candidate(self, k: int) -> int:
         return 4 * (k + 4 * THREADS + 2 * FAN_OUT // LEAF_SIZE + 8)
 
-    def supports(self, candidates: Array) -> Array:
-        tree, items = Tree(*build(candidates)), len(self.feed.frequent[0])
-        counts = np.zeros(len(candidates), np.int32)
-        for part in self.feed.scan(lambda block: subset(*block, items, candidates, *tree)):
-            counts += part
+    def counter_of(self, candidates: Array) -> Callable[[Block], Array]:
+        return Tree(candidates, self.feed).counts
+
+
+class Tree:
+    def __init__(self, itemsets: Array, feed: Feed) -> None:
+        self._size, items = len(itemsets), len(feed.frequent[0])
+        self._subset = partial(subset, itemsets, *build(itemsets, items), items)
+
+    def counts(self, block: Block) -> Array:
+        counts, nowhere = np.zeros(self._size, np.int32), np.empty(0, np.int32)
+        self._subset(*block, counts, 0, nowhere, nowhere)
         return counts
+
+    def entries(self, block: Block, counts: Array) -> Iterator[Block]:
+        """Counts, and also gives the itemsets in each basket. A TID is a place in the block."""
+        return entries.written(partial(self._subset, *block, counts), block, self._size)
 
 
 @compiled
@@ -47,15 +55,21 @@ def _with_room(array: Array, size: int) -> Array:
 
 
 @compiled
-def build(candidates: Array) -> tuple[Array, Array, Array, Array]:
-    table, first = np.full(1, LEAF, np.int32), np.full(1, NONE, np.int32)
-    buckets, following = np.full(0, NONE, np.int32), np.full(len(candidates), NONE, np.int32)
-    nodes, interior = 1, 0
+def _hash(item: int, depth: int) -> int:
+    return item & (FAN_OUT - 1) if depth else item
+
+
+@compiled
+def build(candidates: Array, item_count: int) -> tuple[Array, Array, Array, Array]:
+    table, first = np.zeros(1, np.int32), np.full(1, NONE, np.int32)
+    buckets = np.full(item_count, NONE, np.int32)
+    following = np.full(len(candidates), NONE, np.int32)
+    nodes, used = 1, item_count
     waiting = list(range(len(candidates)))
     while waiting:
         c, node, depth = waiting.pop(), 0, 0
         while table[node] != LEAF:
-            bucket = table[node] + candidates[c, depth] % FAN_OUT
+            bucket = table[node] + _hash(candidates[c, depth], depth)
             if buckets[bucket] == NONE:
                 buckets[bucket] = nodes
                 nodes += 1
@@ -69,9 +83,8 @@ def build(candidates: Array) -> tuple[Array, Array, Array, Array]:
         while other != NONE:
             size, other = size + 1, following[other]
         if size > LEAF_SIZE:  # overflow: it becomes interior, and its itemsets go in again
-            table[node] = interior * FAN_OUT
-            interior += 1
-            buckets = _with_room(buckets, interior * FAN_OUT)
+            table[node], used = used, used + FAN_OUT
+            buckets = _with_room(buckets, used)
             while first[node] != NONE:
                 waiting.append(first[node])
                 first[node] = following[first[node]]
@@ -80,21 +93,29 @@ def build(candidates: Array) -> tuple[Array, Array, Array, Array]:
 
 @compiled
 def subset(
-    starts: Array,
-    items: Array,
-    item_count: int,
     candidates: Array,
     table: Array,
     buckets: Array,
     first: Array,
     following: Array,
-) -> Array:
-    """The paper's subset function, for each basket of a block: counts the candidates in it."""
-    k = candidates.shape[1]
-    counts = np.zeros(len(candidates), np.int32)
+    item_count: int,
+    starts: Array,
+    items: Array,
+    counts: Array,
+    basket: int,
+    entry_starts: Array,
+    words: Array,
+) -> tuple[int, int]:
+    """The paper's subset function, for each basket from one on: counts the candidates in it.
+
+    If there is room in `words`, it is also a writer of entries.
+    """
+    k, writes = candidates.shape[1], len(words) > 0
     holder, visitor = np.full(item_count, NONE, np.int32), np.full(len(table), NONE, np.int32)
     path, place = np.zeros(k + 1, np.int32), np.zeros(k + 1, np.int32)
-    for basket in range(len(starts) - 1):
+    written, head = 0, 0
+    while basket < len(starts) - 1 and not (writes and head + len(counts) + 2 > len(words)):
+        word = head + 1
         end = starts[basket + 1]
         for item in items[starts[basket] : end]:
             holder[item] = basket
@@ -108,16 +129,24 @@ def subset(
                     while d >= 0 and holder[candidates[c, d]] == basket:
                         d -= 1
                     counts[c] += d < 0
+                    if writes:
+                        words[word] = c
+                        word += d < 0
                     c = following[c]
                 depth -= 1
             elif end - n < k - depth:  # too few items are left
                 depth -= 1
             else:
                 place[depth] = n + 1
-                child = buckets[table[node] + items[n] % FAN_OUT]
+                child = buckets[table[node] + _hash(items[n], depth)]
                 # The first visit came by the earliest items, so a second could find nothing new.
                 if child != NONE and visitor[child] != basket:
                     visitor[child] = basket
                     depth += 1
                     path[depth], place[depth] = child, n + 1
-    return counts
+        if word > head + 1:
+            words[head], head = basket, word
+            written += 1
+            entry_starts[written] = head
+        basket += 1
+    return basket, written

@@ -1,30 +1,26 @@
 """Vertical counting: each item has a bitset of baskets, and a count is an AND and a popcount."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
 import numpy as np
 
-from miner.counting.blocks import THREADS, Array, compiled
-from miner.counting.in_python import PythonCounter
+from miner.counting.blocks import THREADS, Array, Block, compiled
+from miner.counting.scanning import Scanner
 
 
-class Vertical(PythonCounter):
+class Vertical(Scanner):
     name = "vertical"
 
     def bytes_per_candidate(self, k: int) -> int:
         return 4 * (k + 2 * THREADS + 2)
 
-    def supports(self, candidates: Array) -> Array:
+    def counter_of(self, candidates: Array) -> Callable[[Block], Array]:
         segments = self.feed.frequent[1]
-        counts = np.zeros(len(candidates), np.int32)
         wanted = np.zeros(len(segments), np.bool_)
         wanted[candidates] = True
-        for part in self.feed.scan(
-            lambda block: _count(candidates, *_bitsets(*block, wanted, segments))
-        ):
-            counts += part
-        return counts
+        return lambda block: _count(candidates, *_bitsets(*block, wanted, segments))
 
 
 def _popcount(_: Any, word: Any) -> Any:

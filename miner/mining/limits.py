@@ -18,6 +18,8 @@ def most_candidates(frequent: int, k: int) -> int:
 
 def too_many_candidates(work: Workspace, k: int) -> LimitError:
     other = "--max-basket-size" if k == 2 else f"--max-len {k - 1}"
+    if k > 2 and work.contents.on_the_fly:
+        other += ", choose another --method that prunes"
     return LimitError(
         f"Pass {k} would take the run past {work.settings.max_candidates:,} stored candidates"
         f"{_segment_at_fault(work, k - 1)}. Raise --min-support or --min-count, set {other}, "

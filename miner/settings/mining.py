@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from miner.errors import InputError
 from miner.settings.options import option
 from miner.settings.reading import Reading
 from miner.settings.values import (
@@ -18,7 +19,7 @@ from miner.settings.values import (
     text,
 )
 
-METHODS = ("auto", "sql", "setm", "bitmap", "hashtree", "vertical")
+METHODS = ("auto", "sql", "setm", "bitmap", "hashtree", "vertical", "aprioritid", "hybrid", "ais")
 LIMITS = ("max_candidates", "max_rules", "memory_limit")
 
 
@@ -70,6 +71,13 @@ class Settings(Reading):
         f"basket in the database), {', '.join(METHODS[2:])}. All give the same result.",
         "auto",
     )
+    no_prune: bool = option(
+        switch,
+        "",
+        "With --method setm: make the candidates from the baskets, with no join and prune, "
+        "as the paper's SETM does.",
+        False,
+    )
     keep: str = option(
         one_of("passes", "all", "results"),
         "WHAT",
@@ -86,6 +94,15 @@ class Settings(Reading):
     memory_limit: int | None = option(
         size, "SIZE", "The memory to work within, such as 2GB. What does not fit goes to disk."
     )
+
+    def __post_init__(self) -> None:
+        if self.no_prune and self.method != "setm":
+            raise InputError("--no-prune needs --method setm. (--method ais never prunes.)")
+
+    @property
+    def on_the_fly(self) -> bool:
+        """Whether the candidates come from the baskets, and not from join and prune."""
+        return self.no_prune or self.method == "ais"
 
     @property
     def floors(self) -> tuple[Fraction, int]:

@@ -23,6 +23,7 @@ class Contents:
     baskets: int = 0
     min_count: int | None = None  # None where it differs by segment
     passes: list[Pass] = field(default_factory=list)
+    on_the_fly: bool = False  # there is no c<k>: counts<k> has the candidates, as in pass 2
     stored_candidates: int = 0
     joins: int = 0  # the rows that the join of the next pass would give
     occurrences: int = 0  # the sum of the counts in the last L(k)

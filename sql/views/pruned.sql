@@ -20,5 +20,5 @@ from {{ table("lineage") if "lineage" in run.tables else subquery("views/parts/n
     end as missing
 from {{ subquery("candidates/subsets", k=k) }} as c
 {{ decode(table("items"), "c", k) }}
-where {{ numbered("c.without# is null", k - 2, " or ") if k <= run.passes | length else "1 = 0" }}
+where {{ numbered("c.without# is null", k - 2, " or ") if k <= run.passes | length and not run.on_the_fly else "1 = 0" }}
 {% endif %}

@@ -17,6 +17,11 @@ from (
         select 1 from {{ table("lineage") }} as x where x.item1 = pair.item1 and x.item2 = pair.item2
     )
     {% endif %}
+    {% elif run.on_the_fly %}
+    select r1.basket, {{ numbered("p.item#", k - 1) }}, r.item{{ k }}
+    from {{ subquery("count/on_the_fly/extensions", k=k) }} as r
+    join {{ table("l", k - 1) }} as p on p.itemset_id = r.without{{ k }}
+    join {{ table("r", 1) }} as r1 on r1.basket_id = r.basket_id and r1.item_id = p.item1
     {% else %}
     select r1.basket, {{ numbered("c.item#", k) }}
     from {{ table("r", k) }} as r

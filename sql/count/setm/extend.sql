@@ -1,18 +1,20 @@
--- R{{ k }}. A row: a basket, and {{ "a frequent pair" if k == 2 else "a candidate" }} that it holds.
+{% set only_frequent = k == 2 or run.on_the_fly %}
+{% set wanted = table("l" if only_frequent else "c", k) %}
+-- R{{ k }}. A row: a basket, and {{ "a frequent itemset" if only_frequent else "a candidate" }} that it holds.
 {% if k == 2 %}
 select pair.basket_id, l.itemset_id
 from {{ subquery("count/basket_pairs") }} as pair
-{{ db.join_in_order }} {{ table("l", 2) }} as l on l.item1 = pair.item1 and l.item2 = pair.item2
+{{ db.join_in_order }} {{ wanted }} as l on l.item1 = pair.item1 and l.item2 = pair.item2
 {% elif by_basket %}
 select r.basket_id, c.itemset_id
 from {{ table("r", k - 1) }} as r
 {{ db.join_in_order }} {{ table("frequent_lines") }} as line on line.basket_id = r.basket_id
-left join {{ table("c", k) }} as c on c.without{{ k }} = r.itemset_id and c.item{{ k }} = line.item_id
+left join {{ wanted }} as c on c.without{{ k }} = r.itemset_id and c.item{{ k }} = line.item_id
 -- An inner join, written so that planners leave it last.
 where {{ db.least("coalesce(c.itemset_id, 0)", "line.item_id") }} > 0
 {% else %}
 select r.basket_id, c.itemset_id
 from {{ table("r", k - 1) }} as r
-{{ db.join_in_order }} {{ table("c", k) }} as c on c.without{{ k }} = r.itemset_id
+{{ db.join_in_order }} {{ wanted }} as c on c.without{{ k }} = r.itemset_id
 {{ db.join_in_order }} {{ table("frequent_lines") }} as line on line.basket_id = r.basket_id and line.item_id = c.item{{ k }}
 {% endif %}

@@ -1,0 +1,2 @@
+-- One row: how many times a candidate of pass {{ k }} was found in a basket.
+select coalesce(sum(support_count), 0) from {{ table("counts", k) }}
