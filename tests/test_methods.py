@@ -84,7 +84,7 @@ def test_explain_and_show_speak_of_no_join_on_the_fly(capsys):
     baskets = map(list, [*WASTEFUL, "6", "6"])
     run = miner.mine(baskets, db="shop.duckdb", min_count=2, method="ais")
     assert "Pass 4 counted it" in run.explain(list("1345")).message
-    assert "never a candidate: its subset {2, 5}" in run.explain(list("12345")).message
+    assert "never a candidate: its subset {1, 2, 3, 4}" in run.explain(list("12345")).message
     assert "never a candidate" in run.explain(list("16")).message
     shown = command(capsys, "passes", "--db", "shop.duckdb", "--show").out
     assert "C4 (run_c4), made on the fly" in shown
@@ -103,6 +103,15 @@ def test_the_hybrid_switches_once_the_candidates_fall_and_their_sets_fit(baskets
     run = miner.mine(baskets, min_count=least, method="hybrid", memory_limit=memory, no_rules=True)
     assert methods_of(run) == expected
     assert itemsets_of(run) == oracle.itemsets(baskets, least)
+
+
+def test_auto_takes_aprioritid_where_items_are_rare():
+    baskets = 2 * [list(range(n, n + 6)) for n in range(0, 9000, 6)]
+    miner.mine(DEEP, method="vertical")  # so that Numba is loaded
+    run = miner.mine(baskets, min_count=2, max_len=4, no_rules=True)
+    assert methods_of(run)[2:] == ["aprioritid", "aprioritid"]
+    assert [each["frequent"] for each in run.passes()] == [1500 * n for n in (6, 15, 20, 15)]
+    assert set(methods_of(miner.mine(DEEP))) == {"vertical"}
 
 
 @pytest.mark.parametrize("method", ON_THE_FLY)

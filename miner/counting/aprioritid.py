@@ -21,6 +21,8 @@ from miner.engines.arrays import as_int32
 from miner.store.workspace import Workspace
 
 PAGE = 1 << 14  # baskets
+WORDS_PER_TEST = 6  # of bitsets: about as many are counted in the time to test one extension
+TESTS_PER_LINE = 2  # and to start C-bar takes about as long as so many tests
 _HELD = pa.schema([("tid", pa.int32()), ("itemset_id", pa.int32())])
 
 
@@ -41,6 +43,15 @@ class AprioriTid(PythonCounter):
         """Takes C-bar(k), which is all that the next pass needs."""
         self.close()
         self.k, self._ids, self.sets = k, ids, sets
+
+    def beats_vertical(self, candidates: int) -> bool:
+        """From pass 3 on. A bitset has a bit for every basket, so this is where items are rare."""
+        run = self.work.contents
+        words = candidates * run.baskets / 64 / len(np.unique(self.feed.frequent[1]))
+        tests = words / WORDS_PER_TEST - TESTS_PER_LINE * run.line_count
+        if tests < 0 or entries.size(run.occurrences, run.baskets) > self.feed.memory:
+            return False
+        return tests > int(self.work.rows("count/tid/steps")[0][0])
 
     def count(self, k: int, candidates: int) -> None:
         if not self.k:

@@ -28,7 +28,7 @@ class Counters(ExitStack):
         super().__init__()
         self.work = work
         method = work.settings.method
-        self.method = "sql" if method == "auto" and work.engine.distributed else method
+        self.method = "sql" if method == "auto" and work.engine.dialect.distributed else method
         self.setm = Setm(work)
         self._bitmap = Bitmap(work)
         self._in_sql: Counter | None = None
@@ -100,4 +100,13 @@ class Counters(ExitStack):
             return hybrid(self._tid, candidates)
         run = self.work.contents
         rows = candidates * run.occurrences / run.passes[-1].frequent / 4
-        return self._choose(rows, lambda: self._best_in_sql(candidates))
+        counter = self._choose(rows, lambda: self._best_in_sql(candidates))
+        if self.method == "auto" and counter.name == "vertical" and self._takes_tid(candidates):
+            return self._tid
+        return counter
+
+    def _takes_tid(self, candidates: int) -> bool:
+        """Chosen in pass 3, since AprioriTid builds on its own sets and lets the baskets go."""
+        # Under --keep all it would send those sets to the database, which is slower than SQL.
+        may_start = len(self.work.contents.passes) == 2 and self.work.settings.keep != "all"
+        return bool(self._tid.k) or (may_start and self._tid.beats_vertical(candidates))

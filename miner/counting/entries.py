@@ -17,6 +17,11 @@ Writer = Callable[[int, Array, Array], tuple[int, int]]
 for an entry of every itemset. It returns the next basket, and the number of entries."""
 
 
+def size(held: int, baskets: int) -> int:
+    """The paper's estimate, in bytes: a word for each itemset in a basket, and for each TID."""
+    return 4 * (held + baskets)
+
+
 def written(write: Writer, source: Block, itemsets: int) -> Iterator[Block]:
     """The entries of a block's baskets, a few at a time: they can be many times its size."""
     starts = np.zeros(len(source.starts), np.int32)

@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from miner.counting import entries
 from miner.counting.aprioritid import AprioriTid
 from miner.counting.blocks import Array, Block, Shelf
 from miner.counting.counter import COUNT_KEYS, Counter
 from miner.counting.hashtree import HashTree, Tree
-
-WORD = 4  # bytes
 
 
 class Switch(HashTree):
@@ -18,13 +17,13 @@ class Switch(HashTree):
         self._successor = successor
 
     def is_due(self, candidates: int) -> bool:
-        """The paper's estimate of C-bar is a word for each TID and each candidate in a basket."""
+        """Whether the candidates are falling, and C-bar of the last pass would have fitted."""
         run = self.work.contents
         last = run.passes[-1]
         if not 0 < candidates < min(last.candidates, self.per_scan(last.k + 1) + 1):
             return False
         found = int(self.work.rows("count/tid/estimate", k=last.k)[0][0])
-        return WORD * (found + run.baskets) <= self.feed.memory
+        return entries.size(found, run.baskets) <= self.feed.memory
 
     def count(self, k: int, candidates: int) -> None:
         ids, ranks = self.candidates(k, candidates)
