@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 MYSQL_HOME := .servers/mysql
+TRINO_HOME := .servers/trino
+DBT_HOME := .servers/dbt
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-all lint bench servers
+.PHONY: demo test test-all test-trino lint bench paper servers
 
 demo: .venv/installed
 	$(BIN)/miner demo
@@ -18,6 +20,10 @@ test: .venv/installed-dev
 test-all: .venv/installed-dev servers
 	$(PYTEST) --engines all
 
+# A coordinator and two workers. It is too slow for the other two.
+test-trino: .venv/installed-dev $(TRINO_HOME)/bin/trino-server
+	$(BIN)/pytest -q --engines trino $(ARGS)
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -28,9 +34,13 @@ lint: .venv/installed-dev
 bench: .venv/installed-bench $(if $(findstring -e duckdb,$(ARGS)),,servers)
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# Debian's PostgreSQL, MariaDB and Chromium, and conda-forge's MySQL and Compose.
-servers:
-	@missing=$$(for package in postgresql mariadb-server chromium; do \
+# The paper's experiments. For a short form: make paper ARGS=--quick
+paper: .venv/installed
+	$(BIN)/python -m benchmarks.paper $(ARGS)
+
+# Debian's PostgreSQL, MariaDB, SQLite client and Chromium; conda-forge's MySQL and Compose; dbt.
+servers: $(DBT_HOME)/bin/dbt
+	@missing=$$(for package in postgresql mariadb-server sqlite3 chromium; do \
 	    dpkg -s $$package 2>/dev/null | grep -q '^Status: .* installed' || echo $$package; done); \
 	if [ -n "$$missing" ]; then \
 	    $(SUDO) apt-get update -qq && \
@@ -38,6 +48,14 @@ servers:
 	fi
 	@[ -x $(MYSQL_HOME)/bin/mysqld ] && [ -x $(MYSQL_HOME)/bin/docker-compose ] || \
 	    micromamba create -q -y -p $(CURDIR)/$(MYSQL_HOME) -c conda-forge mysql-server docker-compose
+
+$(TRINO_HOME)/bin/trino-server:
+	micromamba create -q -y -p $(CURDIR)/$(TRINO_HOME) -c conda-forge trino-server
+
+# On its own, since it pins many libraries that the miner uses too.
+$(DBT_HOME)/bin/dbt:
+	$(PYTHON) -m venv $(DBT_HOME)
+	$(DBT_HOME)/bin/pip install -q --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb dbt-postgres
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

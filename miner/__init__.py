@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from miner.analysis.profile import profile
     from miner.api import diff, drop, mine, open_run, query, resume, runs
     from miner.listings.listing import Listing
+    from miner.pipelines.dbt import export_dbt
+    from miner.pipelines.script import export_sql
     from miner.run import Run
     from miner.shop import demo
     from miner.synthetic import generate
@@ -24,6 +26,8 @@ __all__ = [
     "demo",
     "diff",
     "drop",
+    "export_dbt",
+    "export_sql",
     "generate",
     "mine",
     "open_run",
@@ -37,6 +41,8 @@ _HOMES = {
     "Listing": "listings.listing",
     "Run": "run",
     "demo": "shop",
+    "export_dbt": "pipelines.dbt",
+    "export_sql": "pipelines.script",
     "generate": "synthetic",
     "profile": "analysis.profile",
 }

@@ -38,8 +38,15 @@ def output(command: F) -> F:
     return click.option("--format", type=formats, help=about)(command)
 
 
-def declared(options: type[Options], only: Collection[str] | None = None) -> Callable[[F], F]:
-    """A flag for each option. Values pass through as text, to be checked where Python's are."""
+def declared(
+    options: type[Options],
+    only: Collection[str] | None = None,
+    shown: Collection[str] | None = None,
+) -> Callable[[F], F]:
+    """A flag for each option. Values pass through as text, to be checked where Python's are.
+
+    Those that are not `shown` stay out of the help, and are there to be refused with a reason.
+    """
 
     def add(command: F) -> F:
         for each in reversed(fields(options)):
@@ -51,6 +58,7 @@ def declared(options: type[Options], only: Collection[str] | None = None) -> Cal
                     multiple=isinstance(each.default, tuple),
                     is_flag=each.default is False,
                     default=None,
+                    hidden=shown is not None and each.name not in shown,
                 )(command)
         return command
 

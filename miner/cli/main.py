@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from miner.cli import analyse, generate, inspect, manage, mine, profile
+from miner.cli import analyse, export, generate, inspect, manage, mine, profile
 from miner.cli.terminal import tell
 from miner.errors import Interrupted, MinerError
 
@@ -20,6 +20,7 @@ def commands() -> None:
     """
 
 
+commands.add_command(export.export)
 for module in (mine, inspect, analyse, manage, profile, generate):
     for command in vars(module).values():
         if isinstance(command, click.Command):

@@ -4,6 +4,19 @@ import sys
 
 from miner.dialects.standard import Dialect, Kind
 
+# The session's settings.
+READING = {
+    "sql_select_limit": 2**64 - 1,  # any less would cut results short
+    "max_sort_length": 8192,  # longer text would be sorted by its start alone
+    "sort_buffer_size": 64 << 20,
+    "optimizer_search_depth": 4,  # the default tries every order of many joins
+}
+MINING = {
+    "group_concat_max_len": 1 << 30,  # a basket's list would be cut short
+    "tmp_table_size": 256 << 20,
+    "max_heap_table_size": 256 << 20,
+}
+
 
 class MySQLDialect(Dialect):
     name = "mysql"

@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from miner.dialects.mysql import MariaDBDialect, MySQLDialect
+from miner.dialects.mysql import MINING, READING, MariaDBDialect, MySQLDialect
 from miner.dialects.standard import Column, Kind
 from miner.engines.driver import PLAIN_TIMESTAMPS, DriverEngine
 from miner.engines.engine import Table
@@ -118,26 +118,12 @@ class MySQL(DriverEngine):
         self.execute(setting(list(wanted.values())))
 
     def standardise(self) -> None:
-        self._set(
-            {
-                "sql_select_limit": 2**64 - 1,  # any less would cut results short
-                "max_sort_length": 8192,  # longer text would be sorted by its start alone
-                "sort_buffer_size": 64 << 20,
-                "optimizer_search_depth": 4,  # the default tries every order of many joins
-            }
-        )
+        self._set(READING)
 
     def prepare_to_write(self, memory: int | None = None) -> None:
         super().prepare_to_write()
-        self._set(
-            {
-                # At a higher level, CREATE TABLE ... SELECT locks the rows that it reads.
-                self.isolation_variable: "READ-COMMITTED",
-                "group_concat_max_len": 1 << 30,  # a basket's list would be cut short
-                "tmp_table_size": 256 << 20,
-                "max_heap_table_size": 256 << 20,
-            }
-        )
+        # At a higher level, CREATE TABLE ... SELECT locks the rows that it reads.
+        self._set({self.isolation_variable: "READ-COMMITTED", **MINING})
         if ("sql_require_primary_key", "ON") in self.rows("show variables like 'sql_require_%'"):
             self._set({"sql_generate_invisible_primary_key": 1})
 

@@ -17,12 +17,16 @@ PAIRS = {"labels": "(item, label)", "taxonomy": "(child, parent)"}
 _QUERY = re.compile(r"(select|with|from|values)\b(?![-./])|--|/\*|\(\s*select", re.IGNORECASE)
 
 
+def is_query(given: str) -> bool:
+    return bool(_QUERY.match(given))
+
+
 @contextmanager
 def _opened(engine: Engine, settings: Settings, option: str) -> Iterator[tuple[Engine, str, str]]:
     """The engine that reads the option's pairs, their SELECT there, and a note on a file."""
     given = getattr(settings, option).strip()
     try:
-        if _QUERY.match(given):
+        if is_query(given):
             yield engine, unterminated(given), ""
         elif not format_of(Path(given)):
             yield engine, f"select * from {unterminated(given)}", ""

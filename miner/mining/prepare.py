@@ -73,8 +73,12 @@ def _without_large_baskets(work: Workspace, source: str) -> str:
     return work.sql("prepare/small_baskets")
 
 
-def code_items(work: Workspace, lines: Lines) -> None:
+def store_codes(work: Workspace) -> None:
     work.contents.item_ids = work.create("codes", "prepare/codes", keys=["item"])
+
+
+def code_items(work: Workspace, lines: Lines) -> None:
+    store_codes(work)
     if lines.review:
         lines.review(f"{work.subquery('prepare/seen')} as seen")
 

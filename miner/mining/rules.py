@@ -77,9 +77,8 @@ def _ap_genrules(work: Workspace, *, final: bool) -> None:
 def refine(work: Workspace, part: str, template: str, *, final: bool) -> None:
     """Replaces the rules so far with what a template makes of them."""
     run = work.contents
-    run.rules = work.create(
-        part, template, scratch=not final, shared=final, barred=work.has("barred")
-    )
+    terms: dict[str, Any] = {"barred": work.has("barred"), "min_lift": work.settings.min_lift}
+    run.rules = work.create(part, template, scratch=not final, shared=final, **terms)
     work.release(*run.rule_tables)
     run.rule_tables = [part]
 

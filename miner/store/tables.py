@@ -23,9 +23,13 @@ class Tables:
         """`table("l", 2)` is L2."""
         return self._spell(f"{self.record.prefix}{part}{k}")
 
+    @property
+    def facts(self) -> object:
+        return self.contents
+
     def sql(self, template: str, /, **values: object) -> str:
         bound = {"table": self.table, "subquery": self.subquery}
-        return render(template, db=self.engine.dialect, run=self.contents, **bound, **values)
+        return render(template, db=self.engine.dialect, run=self.facts, **bound, **values)
 
     def subquery(self, template: str, /, **values: object) -> str:
         """Not for SQL that holds the user's text, which the indent could change."""
