@@ -146,11 +146,18 @@ class Inquiry:
         lower: dict[str, float] = {"min_count": count}
         if self.settings.min_support and self.settings.min_support * answer.baskets > count:
             lower["min_support"] = rounded_down(Fraction(count, answer.baskets))
-        if gap:
+        on_the_fly = self.run.contents.on_the_fly
+        # On the fly, a frequent itemset is extended by each later frequent item of its baskets.
+        extended = on_the_fly and {self.whole[:-1], self.whole[-1:]} <= self.frequent.keys()
+        if possible and extended and not count:
+            answer.obstacle("infrequent", "No basket holds it, so it was never a candidate.")
+        elif gap and not extended:
             answer.subset, answer.subset_count = _labels(gap), self.counts[gap]
             why = f"{braced(answer.subset)} is in {_baskets(self.counts[gap])}"
             why = f"its subset {why}, and needed {self.segment.min_count:,}."
-            if all(parent in self.frequent for parent in self._parents()):
+            if on_the_fly:
+                answer.obstacle("never_joined", f"It was never a candidate: {why}", **lower)
+            elif all(parent in self.frequent for parent in self._parents()):
                 answer.obstacle("pruned", f"Pass {k} joined it and pruned it: {why}", **lower)
             else:
                 answer.obstacle("never_joined", f"It was never joined: {why}", **lower)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from miner.analysis.options import READING
@@ -54,9 +55,11 @@ def copied(run: Views, source: object, settings: Settings) -> Iterator[Workspace
     """The copy's tables are named within the run's, so those that a kill leaves go with it."""
     engine, record = run.engine, run.record
     slot = Slot(engine, record.name)
-    slot.tidy(record)
-    inner = replace(record, run_id=f"{record.run_id}_other", contents=Contents())
+    if engine.has_locks:  # or another command's copy could be in use
+        slot.tidy(record)
+    inner = replace(record, run_id=f"{record.run_id}_other{token_hex(3)}", contents=Contents())
     work = Workspace(engine, inner, settings, log)
+    work.label("other baskets")
     try:
         with open_lines(source, settings, engine) as lines:
             if lines.engine is engine:
@@ -68,6 +71,6 @@ def copied(run: Views, source: object, settings: Settings) -> Iterator[Workspace
         yield work
     except BaseException:
         with suppress(MinerError):  # the first error is the one to tell
-            slot.tidy(record)
+            slot.drop_all(inner)
         raise
-    slot.tidy(record)
+    slot.drop_all(inner)

@@ -2,6 +2,7 @@
 
 The database sends the lines as pairs of numbers, and is not written to. Each item becomes a bit
 per basket, a block of baskets at a time, so memory does not grow with the number of baskets.
+A distributed database is sent the itemsets instead, and counts them itself.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ Integers = NDArray[Any]
 BLOCK_WORDS = 1 << 24  # for all items together
 CACHED_WORDS = 1 << 16  # worked on at once
 _LONGEST_LIST = 2000  # of ids in a statement
+_CARRIED_CHARACTERS = 600_000  # of itemsets in a statement
 _LINES = pa.schema([("basket_id", pa.int64()), ("item_id", pa.int64())])
 
 
@@ -37,10 +39,41 @@ def recount(baskets: Tables, names: Sequence[Name], members: Integers) -> Intege
     if not ids:
         return counts
 
-    select = baskets.sql("analysis/recount", ids=ids if len(ids) <= _LONGEST_LIST else None)
+    if baskets.engine.dialect.distributed:
+        return _in_database(baskets, row_of_id, members, len(used))
+
+    select = baskets.sql("analysis/recount", ids=_listed(ids))
     with closing(baskets.engine.batches(select, _LINES)) as lines:
         for bits in _blocks(lines, row_of_id, len(used)):
             _add(counts, bits, members)
+    return counts
+
+
+def _listed(ids: list[int]) -> list[int] | None:
+    return ids if len(ids) <= _LONGEST_LIST else None
+
+
+def _in_database(baskets: Tables, row_of_id: Integers, members: Integers, rows: int) -> Integers:
+    """Each itemset is looked for in the baskets that hold its rarest item."""
+    engine, counts = baskets.engine, np.zeros(len(members), np.int64)
+    id_of_row, lines = np.zeros(rows, np.int64), np.zeros(rows, np.int64)
+    for item_id, line_count in engine.rows(baskets.sql("analysis/line_counts")):
+        if row := row_of_id[item_id]:
+            id_of_row[row], lines[row] = item_id, line_count
+    lines[0] = np.iinfo(np.int64).max  # the padding goes last
+    possible = np.flatnonzero(lines[members].all(axis=1))
+    wanted = id_of_row[np.take_along_axis(members, np.argsort(lines[members]), axis=1)]
+
+    k = members.shape[1]
+    types = dict.fromkeys(["place", *(f"item{n}" for n in range(1, k + 1))], "integer")
+    width = len(f"[{len(members)}],") + k * len(f",{baskets.contents.item_ids}")
+    for some in np.array_split(possible, len(possible) * width // _CARRIED_CHARACTERS + 1):
+        if len(some):
+            ids = _listed(np.setdiff1d(wanted[some], 0).tolist())
+            given = np.column_stack([some, wanted[some]]).tolist()
+            select = baskets.sql("analysis/count_given", given=given, types=types, k=k, ids=ids)
+            places, found = engine.integers(select, 2)
+            counts[places] = found
     return counts
 
 

@@ -22,7 +22,7 @@ def settings_of(views: Views) -> Settings:
     try:
         request = Journal(views.engine, views.record).request()
     except DatabaseError as error:
-        if "denied" not in str(error):
+        if "denied" not in str(error).lower():
             raise
         request = None
     if request is None:

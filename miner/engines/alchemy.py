@@ -11,6 +11,7 @@ from miner.engines.files import PRIVATE, database_file
 from miner.engines.mysql import MariaDB, MySQL
 from miner.engines.postgres import Postgres
 from miner.engines.sqlite import SQLite
+from miner.engines.trino import Trino
 from miner.errors import DatabaseError, InputError
 
 # What a plain URL means: the driver, and the extra that installs it.
@@ -20,13 +21,16 @@ _BACKENDS = {
     "mysql": ("mysql+pymysql", "mysql"),
     "mariadb": ("mariadb+pymysql", "mysql"),
     "sqlite": ("sqlite", ""),
+    "trino": ("trino", "trino"),
 }
 _ENGINES: dict[str, type[DriverEngine]] = {
     "postgresql": Postgres,
     "mysql": MySQL,
     "mariadb": MariaDB,
     "sqlite": SQLite,
+    "trino": Trino,
 }
+_SECRETS = ("password", "passwd", "access_token")
 
 
 def open_engine(db: object, schema: str | None, stack: ExitStack, create: bool) -> DriverEngine:
@@ -79,12 +83,23 @@ def _from_url(given: str | sa.URL, stack: ExitStack, create: bool) -> sa.Engine:
                 with suppress(OSError):  # connecting will say what is wrong
                     path.touch(PRIVATE)
     try:
-        return sa.create_engine(url, poolclass=sa.NullPool)
+        options = _trino_options(url) if extra == "trino" else {}
+        return sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
     except (ImportError, sa.exc.NoSuchModuleError):
         install = f"pip install 'sqlminer[{extra}]'"
         if url.drivername != driver:
             install += f", and start the URL with {url.get_backend_name()}://"
         raise InputError(f"The driver for {url.drivername} is missing. Run: {install}") from None
+    except ValueError:
+        raise InputError(f"The driver cannot read the URL {url.set(query={})!r}.") from None
+
+
+def _trino_options(url: sa.URL) -> dict[str, str]:
+    """The driver takes only port 443 for HTTPS, and Trino takes no credentials without it."""
+    signs_in = url.password or {"access_token", "cert", "externalAuthentication"} & {*url.query}
+    secure = signs_in and url.query.get("allow_insecure_auth") != "true"
+    scheme = url.query.get("http_scheme", "https" if secure else "")
+    return {"http_scheme": str(scheme), "source": str(url.query.get("source", "sqlminer"))}
 
 
 def _connect(engine: sa.Engine) -> sa.Connection:
@@ -93,7 +108,7 @@ def _connect(engine: sa.Engine) -> sa.Connection:
     except (sa.exc.SQLAlchemyError, TypeError) as error:
         reason = str(getattr(error, "orig", error)).strip()
     url = engine.url
-    for secret in (url.password, url.query.get("password"), url.query.get("passwd")):
+    for secret in (url.password, *map(url.query.get, _SECRETS)):
         if secret:
             reason = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", reason)
     # Raised out here, so that no chained exception carries the connection's arguments.
@@ -103,6 +118,6 @@ def _connect(engine: sa.Engine) -> sa.Connection:
 def _unsupported(name: str) -> InputError:
     return InputError(
         f"The engine {name!r} is not supported. These are: DuckDB (a file name or its own "
-        "connection), PostgreSQL (postgresql://), MySQL (mysql://), MariaDB (mariadb://) "
-        "and SQLite (sqlite:///)."
+        "connection), PostgreSQL (postgresql://), MySQL (mysql://), MariaDB (mariadb://), "
+        "SQLite (sqlite:///) and Trino (trino://)."
     )

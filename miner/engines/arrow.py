@@ -73,3 +73,16 @@ def plain_rows(batch: pa.RecordBatch) -> list[Row]:
         return list((column.cast(pa.string()) if as_text else column).to_pylist())
 
     return list(zip(*map(plain, batch.columns), strict=True))
+
+
+def text_rows(batch: pa.RecordBatch) -> list[Row]:
+    """The same rows as text to cast from, with bytes in hexadecimal."""
+
+    def text(value: Any) -> str | None:
+        if isinstance(value, bytes):
+            return value.hex()
+        if isinstance(value, float):
+            return repr(value).replace("inf", "Infinity")
+        return None if value is None else str(value)
+
+    return [tuple(map(text, row)) for row in plain_rows(batch)]

@@ -35,7 +35,7 @@ class DriverEngine(Engine):
         super().__init__()
         self.connection = connection
         self.driver: Any = connection.connection.driver_connection
-        self._error: type[Exception] = connection.dialect.loaded_dbapi.Error
+        self._error = self.driver_errors()
         self._worker = self.on_close.enter_context(Worker(self._try_to_cancel))
         self._in_callers_transaction = connection.in_transaction() or self.driver_in_transaction()
         self.schema_given = schema is not None
@@ -46,6 +46,9 @@ class DriverEngine(Engine):
         except BaseException:
             self.close()
             raise
+
+    def driver_errors(self) -> tuple[type[Exception], ...]:
+        return (self.connection.dialect.loaded_dbapi.Error,)
 
     def _restore(self, autocommit: bool) -> None:
         try:
@@ -97,7 +100,7 @@ class DriverEngine(Engine):
             raise refuse_open_transaction()
 
     def _try_to_cancel(self) -> None:
-        with suppress(self._error, DatabaseError):
+        with suppress(*self._error, DatabaseError):
             self.cancel()
 
     def call(self, work: Callable[[], T]) -> T:
@@ -117,14 +120,17 @@ class DriverEngine(Engine):
         return self._worker.start(translating)
 
     def rows(self, sql: str) -> list[Row]:
-        return self._run(sql, lambda cursor: list(cursor.fetchall()) if cursor.description else [])
+        return self._run(sql, _fetched)
 
     def changed(self, sql: str) -> int:
         return self._run(sql, lambda cursor: int(cursor.rowcount))
 
+    def cursor(self) -> Any:
+        return self.driver.cursor()
+
     def _run(self, sql: str, read: Callable[[Any], T]) -> T:
         def run() -> T:
-            with closing(self.driver.cursor()) as cursor:
+            with closing(self.cursor()) as cursor:
                 cursor.execute(self.comment + sql)
                 return read(cursor)
 
@@ -147,7 +153,7 @@ class DriverEngine(Engine):
 
     def streaming_cursor(self) -> Any:
         """A cursor that does not hold the whole result."""
-        return self.driver.cursor()
+        return self.cursor()
 
     def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
         cursor = self.call(self.streaming_cursor)
@@ -182,15 +188,16 @@ class DriverEngine(Engine):
             yield [split_integers(texts) for texts in zip(*rows, strict=True)]
 
     def column_list(self, schema: pa.Schema) -> str:
-        """The columns of a CREATE TABLE for Arrow data. A type with no match is kept as text."""
+        """The columns of a CREATE TABLE for Arrow data."""
+        quote = self.dialect.quote
+        return ", ".join(f"{quote(f.name)} {self.column_type(str(f.type))}" for f in schema)
 
-        def declared(kind: str) -> str:
-            if kind.startswith("decimal"):
-                return "decimal" + kind[kind.index("(") :]
-            matches = (name for start, name in self.column_types.items() if kind.startswith(start))
-            return next(matches, self.column_types["string"])
-
-        return ", ".join(f"{self.dialect.quote(f.name)} {declared(str(f.type))}" for f in schema)
+    def column_type(self, kind: str) -> str:
+        """For an Arrow type. One with no match is kept as text."""
+        if kind.startswith("decimal"):
+            return "decimal" + kind[kind.index("(") :]
+        matches = (name for start, name in self.column_types.items() if kind.startswith(start))
+        return next(matches, self.column_types["string"])
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
         name = self.qualified(table.name)
@@ -214,3 +221,14 @@ class DriverEngine(Engine):
     @abstractmethod
     def index(self, table: Table) -> None:
         """Readies a table that has just been filled for the joins to come."""
+
+    def exposes(self, other: str, here: str) -> InputError:
+        """For an engine whose grants may cover a whole schema."""
+        return InputError(
+            f"The source is in {other!r}, and whoever can read {here!r} could read the copy of its "
+            f"baskets there. Say where the run goes: --schema {other} or --schema {here}."
+        )
+
+
+def _fetched(cursor: Any) -> list[Row]:
+    return list(map(tuple, cursor.fetchall())) if cursor.description else []

@@ -39,6 +39,8 @@ class Engine(ABC):
 
     begin = "begin"
     transactional_ddl = True
+    has_locks = True
+    """Whether `claim` keeps other sessions out."""
     distributed = False
     """Whether its data may outgrow a machine, so that no basket is fetched unless the user asks."""
     rows_per_second: int
@@ -141,6 +143,10 @@ class Engine(ABC):
     def relations(self) -> list[tuple[str, ...]]:
         """The full names of the tables and views in reach."""
 
+    def relations_near(self, parts: Sequence[str]) -> list[tuple[str, ...]]:
+        """Those that a dotted name could mean, and their neighbours, where listing all is slow."""
+        return self.relations()
+
     @abstractmethod
     def search_path(self) -> list[tuple[str, ...]]:
         """Where a bare name is looked for, in order: full names without their last part."""
@@ -175,6 +181,10 @@ class Engine(ABC):
     @abstractmethod
     def claim(self, name: str, wait: float) -> bool:
         """Takes a lock on a name that ends on `close`, or with the connection."""
+
+    def is_writing(self, prefix: str) -> bool:
+        """Without locks: whether a statement is seen to be making a table whose name starts so."""
+        return False
 
     def dependents(self, names: Sequence[str]) -> list[tuple[str, str]]:
         """What would block dropping these objects, as (the dependent, the object)."""

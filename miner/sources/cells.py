@@ -37,7 +37,7 @@ def spelt(dialect: Dialect, value: str, kind: Kind) -> str:
     """A value as exact text, or NULL if it is blank. The float 3.0 is spelt 3, as it was typed."""
     if kind != "float":
         return f"nullif({dialect.text(dialect.exact(value, kind), kind)}, '')"
-    ended = dialect.concat(dialect.text(dialect.exact(value, kind)), "' '")
+    ended = dialect.concat(dialect.text(dialect.exact(value, kind), kind), "' '")
     return f"trim(replace({ended}, '.0 ', ''))"
 
 

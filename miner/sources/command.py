@@ -29,4 +29,5 @@ def command(verb: str, source: object, options: Mapping[str, Any]) -> str:
 
 def _without_password(url: str) -> str:
     url = re.sub(r"(?<=://)([^:/]*):.*@", r"\1@", url, flags=re.DOTALL)
-    return re.sub(r"(?i)(?<=[?&])\w*(passw|pwd)\w*=[^&]*&?", "", url).rstrip("?&")
+    secret = r"(?i)(?<=[?&])\w*(passw|pwd|token|credential|http_headers)\w*=[^&]*&?"
+    return re.sub(secret, "", url).rstrip("?&")

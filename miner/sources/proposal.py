@@ -7,7 +7,7 @@ from typing import Any
 from miner.engines.duckdb import DuckDB
 from miner.errors import InputError
 from miner.sources.onehot import LIKE_A_KEY, NO, YES
-from miner.sources.rows import Rows, copy_as_text
+from miner.sources.rows import Rows, as_text, copy_as_text
 from miner.templates import render
 
 _BASKET = r"order|invoice|basket|trans|receipt|cart|session|bill|visit|ticket|^tid$"
@@ -34,10 +34,15 @@ class ColumnSummary:
 def summarise(rows: Rows, scratch: DuckDB) -> list[ColumnSummary]:
     picked = {f"column{n}": field.sql for n, field in enumerate(rows.fields)}
     select = render("sources/picked", columns=picked, relation=rows.relation, where=None)
-    copy_as_text(rows.engine, f"{select}\nlimit {SAMPLE_ROWS}", scratch, "sample")
-    literals = scratch.dialect.literals
-    names = literals([field.name for field in rows.fields])
-    found = scratch.rows(render("profile/columns", yes_or_no=literals(YES + NO), names=names))
+    engine, select = rows.engine, f"{select}\nlimit {SAMPLE_ROWS}"
+    if engine.dialect.distributed:
+        sample = f"(\n{as_text(engine, select)[0]}\n)"
+    else:
+        copy_as_text(engine, select, scratch, "sample")
+        engine, sample = scratch, "sample"
+    words = {"yes_or_no": YES + NO, "names": [field.name for field in rows.fields]}
+    spelt = {name: engine.dialect.literals(values) for name, values in words.items()}
+    found = engine.rows(render("profile/columns", sample=sample, cells=list(picked), **spelt))
     if not any(filled for filled, *_ in found):
         raise InputError("There is nothing to describe: the source is empty.")
     return [

@@ -16,7 +16,7 @@ from miner.settings import Reading
 from miner.settings.options import flag
 from miner.templates import render
 
-_RECORD = r"(?s)(STRUCT|MAP|UNION)\(.*\)|json"  # PostgreSQL cannot compare its json
+_RECORD = r"(?s)(STRUCT|MAP|UNION|row|map)\(.*\)|json"  # PostgreSQL cannot compare its json
 
 
 @dataclass(frozen=True)
@@ -133,13 +133,19 @@ def private_duckdb() -> Iterator[DuckDB]:
         yield engine
 
 
-def copy_as_text(engine: Engine, select: str, to: DuckDB, table: str) -> list[str]:
-    """Copies a SELECT's rows in the one type that all engines hand over alike. Gives the names."""
-    import pyarrow as pa
-
+def as_text(engine: Engine, select: str) -> tuple[str, list[str]]:
+    """A SELECT of the same rows as text, and the names of its columns."""
     db, columns = engine.dialect, engine.columns(select)
     texts = {c.name: db.text(db.exact(c.name, c.kind), c.kind) for c in columns}
-    select = render("sources/picked", columns=texts, relation=f"(\n{select}\n) as s", where=None)
+    relation = f"(\n{select}\n) as s"
+    return render("sources/picked", columns=texts, relation=relation, where=None), list(texts)
+
+
+def copy_as_text(engine: Engine, select: str, to: DuckDB, table: str) -> None:
+    """Copies a SELECT's rows in the one type that all engines hand over alike."""
+    import pyarrow as pa
+
+    select, texts = as_text(engine, select)
     if engine is to:
         to.create(Table(table), select)
     else:
@@ -149,4 +155,3 @@ def copy_as_text(engine: Engine, select: str, to: DuckDB, table: str) -> list[st
         for batch in engine.batches(select, schema):
             with to.registered("batch", pa.Table.from_batches([batch])) as name:
                 to.execute(f"insert into {table} select * from {name}")
-    return list(texts)

@@ -39,7 +39,7 @@ def select_rows(select: Any, engine: Engine) -> Rows:
 
 def find_table(name: str, engine: Engine) -> str:
     """The full, quoted name of the table or view that the user means."""
-    relations, path = engine.relations(), engine.search_path()
+    relations, path = engine.relations_near(name_parts(name)), engine.search_path()
     for fold in (str, str.casefold):
         for parts in (name_parts(name), [name]):
             found = _matches(

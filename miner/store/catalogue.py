@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from secrets import token_hex
 from typing import Literal
 
@@ -23,8 +23,8 @@ RUN_COLUMNS = (
 Status = Literal["running", "stopped", "complete", "retired", "dropped"]
 
 
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S")
+def now(offset: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) + offset).strftime("%Y-%m-%d %H:%M:%S")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Record:
 
 
 _FIELDS = [each.name for each in fields(Record)]
+_TIMES = ("started_at", "finished_at")
 _SHOWN = ("baskets", "min_count", "itemsets", "rules")  # of the contents, for `miner_runs`
 
 
@@ -106,7 +107,7 @@ class Catalogue:
             values = dict(zip(_FIELDS, row, strict=True))
             if name in (None, values["name"]):
                 values["contents"] = Contents.loads(values["contents"])
-                for time in ("started_at", "finished_at"):
+                for time in _TIMES:
                     values[time] = values[time] and str(values[time])
                 records.append(Record(**values))
         return records
@@ -116,9 +117,10 @@ class Catalogue:
         entry = self.engine.value(f"select coalesce(max(entry), 0) + 1 from {self.table}")
 
         def row(record: Record) -> str:
-            values = vars(record) | {"contents": record.contents.dumps()}
-            shown = [getattr(record.contents, name) for name in _SHOWN]
-            return self.engine.dialect.literals([FORMAT_VERSION, entry, *values.values(), *shown])
+            db, values = self.engine.dialect, vars(record) | {"contents": record.contents.dumps()}
+            own = [(db.timestamp if n in _TIMES else db.literal)(v) for n, v in values.items()]
+            shown = db.literals([getattr(record.contents, name) for name in _SHOWN])
+            return ", ".join([db.literals([FORMAT_VERSION, entry]), *own, shown])
 
         columns = ", ".join(["format_version", "entry", *_FIELDS, *_SHOWN])
         rows = ", ".join(f"({row(record)})" for record in records)
@@ -131,7 +133,7 @@ def _shared() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        if "denied" not in str(error):
+        if "denied" not in str(error).lower():
             raise
         raise DatabaseError(
             f"{error}\nThe runs of a schema share {CATALOGUE}. Ask its owner for SELECT and INSERT "

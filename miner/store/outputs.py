@@ -60,11 +60,12 @@ class Output:
 
     def replace(self, select: str) -> None:
         engine, table = self.engine, Table(self._prefix + token_hex(4), keys=["basket"])
+        before = ""
         try:
             engine.create(table, select)
             self._check_types(table)
             with engine.swap():
-                self._definition()  # the name may have been taken meanwhile
+                before = self._definition()  # the name may have been taken meanwhile
                 shown = f"select * from {engine.in_view(table.name)}"
                 engine.point_view(self.name, shown, shared=False)
         except BusyError:
@@ -73,7 +74,8 @@ class Output:
             ) from None
         finally:
             with suppress(MinerError):  # what cannot go now goes the next time
-                self._sweep()
+                # Without a lock, a table that was never shown may be another session's next.
+                self._sweep(None if engine.has_locks else f"{table.name} {before}")
 
     def _check_types(self, table: Table) -> None:
         engine = self.engine
@@ -91,9 +93,10 @@ class Output:
             self.engine.drop("view", self.name)
         self._sweep()
 
-    def _sweep(self) -> None:
+    def _sweep(self, only: str | None = None) -> None:
+        """Drops the tables that the view does not show; with `only`, those that this text names."""
         shown = self.engine.objects(self.name).get(self.name) or ""
         for table, definition in self.engine.objects(self._prefix).items():
-            if definition is None and table not in shown:
+            if definition is None and table not in shown and (only is None or table in only):
                 with self.engine.swap():
                     self.engine.drop("table", table)

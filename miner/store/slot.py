@@ -6,15 +6,17 @@ This is the only place that drops anything but a run's own scratch tables.
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import timedelta
 
 from miner.engines import Engine
-from miner.errors import BusyError, InputError, MinerError
-from miner.store.catalogue import Catalogue, Record
+from miner.errors import BusyError, DatabaseError, InputError, MinerError
+from miner.store.catalogue import Catalogue, Record, now
 from miner.store.journal import JOURNAL
 from miner.store.views import View, Views, view_of, views_of, views_up_to
 
 CLAIM_SECONDS = 2  # a server takes a moment to notice that a killed run has gone
 SWAP_TRIES, SWAP_PAUSE = 8, 0.75
+LONGEST_RUN = timedelta(days=2)  # without locks, only its age shows that a run was killed
 
 
 class Slot:
@@ -46,6 +48,11 @@ class Slot:
     def _tables(self, record: Record) -> list[str]:
         return [name for name, sql in self.engine.objects(record.prefix).items() if sql is None]
 
+    def _may_be_alive(self, record: Record) -> bool:
+        """Whether another session could be mining it, which a lock would rule out."""
+        recent = record.started_at > now(-LONGEST_RUN)
+        return not self.engine.has_locks and record.status == "running" and recent
+
     # Before mining
 
     def check_free(self) -> None:
@@ -71,6 +78,12 @@ class Slot:
 
     def take_over(self, record: Record) -> None:
         """Readies a run to be resumed."""
+        if not self.engine.has_locks:
+            if self.engine.is_writing(record.prefix):
+                raise InputError(
+                    f"A statement of the run {self.name!r} is still running. Wait for it to end."
+                )
+            self.catalogue.append(record)  # as running, so that other sessions leave it alone
         self.tidy(record)
 
     def check_types(self, lines: str) -> None:
@@ -98,9 +111,13 @@ class Slot:
 
     def publish(self, record: Record) -> None:
         """Points the views at a complete run, or the partial views at a stopped one."""
-        others = [other for other in self.records() if other.run_id != record.run_id]
+        records = self.records()
+        others = [other for other in records if other.run_id != record.run_id]
+        if not any(each.run_id == record.run_id and each.status != "retired" for each in records):
+            raise DatabaseError(f"Another session has dropped the run {self.name!r}.")
         complete = record.status == "complete"
-        retired = [o.to("retired") for o in others if complete or o.status != "complete"]
+        replaced = [other for other in others if complete or other.status != "complete"]
+        retired = [other.to("retired") for other in replaced if not self._may_be_alive(other)]
 
         def point() -> None:
             there = self._own_views([record, *others])
@@ -112,16 +129,41 @@ class Slot:
         except BaseException:
             if not self.engine.transactional_ddl:
                 with suppress(MinerError):
-                    self._take_back(record)
+                    self._settle(record)
             raise
+        if not self.engine.has_locks:
+            self._settle(record)
 
-    def _take_back(self, record: Record) -> None:
-        """Undoes half a publication, on an engine that cannot roll it back."""
-        records = self.records()
-        for standing in (each for each in records if each.status == "complete"):
-            moved = (v for v, owner in self._views(records).items() if owner != standing)
-            with self.engine.swap():
-                self._point({view for view in moved if not view.partial}, standing)
+    def _settle(self, own: Record) -> None:
+        """Points every view at the complete run that is last in the catalogue, and retires others.
+
+        That undoes half a publication, where it cannot be rolled back. It also sorts out two at
+        once, since whoever points a view last looks at the catalogue again afterwards.
+        """
+        known, failed_for = {own.run_id: own}, None
+        while True:
+            records = self.records()
+            known |= {each.run_id: each for each in records}
+            complete = [each for each in records if each.status == "complete"]
+            if not complete:
+                return
+            last = complete[-1]
+            astray = {
+                view
+                for view, owner in self._views(list(known.values())).items()
+                if owner != last and (not view.partial or owner.status in ("complete", "retired"))
+            }
+            if not astray:
+                break
+            try:
+                with self.engine.swap():
+                    self._point(astray, last)
+            except DatabaseError:
+                if failed_for == last:  # and so not because a later run has dropped its tables
+                    raise
+                failed_for = last
+        if beaten := [each.to("retired") for each in complete if each != last]:
+            self.catalogue.append(*beaten)
 
     def _point(self, views: set[View], record: Record) -> None:
         selects = Views(self.engine, record, self.engine.in_view)
@@ -150,10 +192,13 @@ class Slot:
         wanted = {record.prefix + part for part in (*record.contents.tables, JOURNAL)}
         self._drop_tables([table for table in self._tables(record) if table not in wanted])
 
+    def drop_all(self, record: Record) -> None:
+        self._drop_tables(self._tables(record))
+
     def sweep(self, *, but: Record | None = None) -> None:
         """Drops the runs that are neither complete nor shown by any view."""
         records = self.records()
-        unwanted = [each for each in records if each.status != "complete"]
+        unwanted = [r for r in records if r.status != "complete" and not self._may_be_alive(r)]
         if unwanted:
             spared = {each.run_id for each in (*self._views(records).values(), but) if each}
             for record in unwanted:
@@ -163,7 +208,7 @@ class Slot:
     def discard(self, record: Record) -> None:
         if record.status != "retired":
             self.catalogue.append(record.to("retired"))  # so that half of it is never resumed
-        self._drop_tables(self._tables(record))
+        self.drop_all(record)
         self.catalogue.append(record.to("dropped"))
 
     def _drop_tables(self, tables: list[str]) -> None:

@@ -1,4 +1,4 @@
 -- A row: an item, and the baskets that hold it.
 select item, count(*) as baskets
-from lines
+from {{ table("once") }} as line
 group by item

@@ -1,16 +1,15 @@
--- One row. For each minimum count: the frequent items, and the pairs of them within baskets,
--- which is the work of pass 2.
+-- One row. For each minimum count: the pairs of frequent items within baskets, which is the work
+-- of pass 2.
 select
 {% for least in counts %}
-    (select count(*) from items where baskets >= {{ least }}),
-    coalesce(sum(frequent{{ loop.index }} * (frequent{{ loop.index }} - 1) // 2), 0){{ "," if not loop.last }}
+    coalesce(sum({{ db.quotient("frequent%d * (frequent%d - 1)" % (loop.index, loop.index), 2) }}), 0){{ "," if not loop.last }}
 {% endfor %}
 from (
     select
 {% for least in counts %}
-        count_if(items.baskets >= {{ least }})::bigint as frequent{{ loop.index }}{{ "," if not loop.last }}
+        {{ db.bigint("count_if(i.baskets >= %d)" % least) }} as frequent{{ loop.index }}{{ "," if not loop.last }}
 {% endfor %}
-    from lines as line
-    join items using (item)
+    from {{ table("once") }} as line
+    join {{ table("items") }} as i on i.item = line.item
     group by line.segment, line.basket
-)
+) as basket

@@ -1,6 +1,8 @@
 -- A row: the last entry of a run that has not been dropped.
 select {{ fields | join(", ") }}
-from {{ catalogue }}
-where status <> 'dropped'
-    and (run_id, entry) in (select run_id, max(entry) from {{ catalogue }} group by run_id)
+from (
+    select entries.*, row_number() over (partition by run_id order by entry desc, status desc) as age
+    from {{ catalogue }} as entries
+) as entries
+where age = 1 and status <> 'dropped'
 order by entry, run_id

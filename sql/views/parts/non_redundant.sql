@@ -4,10 +4,10 @@
 {# Two things keep every planner from nested loops: a rule is looked up by one number for both
    sides, and "no match" is not written `is null`, from which one row would be expected. #}
 {% set shift = run.id_stride %}
-{% set beats -%}
-g.sides = {{ db.bigint("s.subset_id") }} * {{ shift }} + r.consequent_id
+{% macro beats(subset_id="s.subset_id") -%}
+g.sides = {{ db.bigint(subset_id) }} * {{ shift }} + r.consequent_id
         and {{ db.bigint("g.x") }} * r.a >= {{ db.bigint("r.x") }} * g.a
-{%- endset %}
+{%- endmacro %}
 {% macro unbeaten(rules, parts) -%}
 select r.*
     from {{ rules }} as r
@@ -15,11 +15,20 @@ select r.*
         select distinct r.sides
         from {{ rules }} as r
         join {{ parts }} as s on s.itemset_id = r.antecedent_id
-        join every_rule as g on {{ beats }}
+        join every_rule as g on {{ beats() }}
     ) as beaten on beaten.sides = r.sides
     where coalesce(beaten.sides, 0) < 1
 {%- endmacro %}
-with recursive every_rule as (
+{# The same, naming each query once: a row for each rule and part goes in. #}
+{% set rule = "r.sides, r.antecedent_id, r.consequent_id, r.x, r.a" %}
+{% macro unbeaten_in_one_go(tried, subset_id) -%}
+select {{ rule }}
+    from {{ tried }}
+    left join every_rule as g on {{ beats(subset_id) }} and g.sides <> r.sides
+    group by {{ rule }}
+    having count(g.sides) = 0
+{%- endmacro %}
+with {{ "recursive " if not db.inlines_ctes }}every_rule as (
     select
         {{ db.bigint("antecedent_id") }} * {{ shift }} + consequent_id as sides,
         antecedent_id, consequent_id, support_count as x, antecedent_count as a
@@ -40,9 +49,28 @@ round1 as (
     select r.*
     from every_rule as r
     left join nearest as s on s.itemset_id = r.antecedent_id and s.place = 1
-    left join every_rule as g on {{ beats }}
+    left join every_rule as g on {{ beats() }}
     where coalesce(g.sides, 0) < 1
 ),
+{% if db.inlines_ctes %}
+{% set longest = [run.longest - 1, 1] | max %}
+round2 as (
+    {{ unbeaten_in_one_go("round1 as r left join shorter as s on s.itemset_id = r.antecedent_id", "s.subset_id") }}
+),
+{# Each place of the antecedent is kept or left out, from the last, so that the others stay put. #}
+part{{ longest + 1 }} as (select {{ rule }}, r.antecedent_id as subset_id from round2 as r)
+{%- for n in range(longest, 0, -1) %},
+part{{ n }} as (
+    select {{ rule }}, case choice.n when 1 then x.itemset_id else x.without{{ n }} end as subset_id
+    from part{{ n + 1 }} as r
+    join {{ table("itemsets") }} as x on x.itemset_id = r.subset_id
+    cross join (values 1, 2) as choice (n)
+    where choice.n = 1 or x.without{{ n }} is not null
+)
+{%- endfor %}
+
+{{ unbeaten_in_one_go("part1 as r", "r.subset_id") }}
+{% else %}
 round2 as (
     {{ unbeaten("round1", "shorter") }}
 ),
@@ -54,3 +82,4 @@ subset as (
     join shorter on shorter.itemset_id = s.subset_id
 )
 {{ unbeaten("round2", "subset") }}
+{% endif %}
