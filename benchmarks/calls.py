@@ -14,7 +14,7 @@ import duckdb
 import miner
 from benchmarks.job import timed, wants_another
 from benchmarks.workloads import DATA, WORK
-from miner.export import FORMATS
+from miner.writers.formats import FORMATS
 
 Call = tuple[str, Callable[[], object]]
 

@@ -24,6 +24,10 @@ class InputError(MinerError):
     exit_status = 2
 
 
+class EmptyResultError(InputError):
+    """Nothing was found, and --fail-if-empty was given."""
+
+
 class LimitError(MinerError):
     """The run would pass one of its limits."""
 

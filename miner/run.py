@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,7 @@ from miner.listings.listing import Listing
 from miner.listings.stored import ViewListing, reading
 from miner.settings.options import flag, parsed
 from miner.settings.values import comparable, text
-from miner.store.catalogue import Record
+from miner.store.catalogue import RUN_COLUMNS, Record
 from miner.store.journal import Journal
 from miner.store.views import View, Views, views_of
 
@@ -61,6 +62,13 @@ class Run:
     def views(self) -> list[str]:
         """The names of the views to query."""
         return [view.named(self.name) for view in views_of(self.record)]
+
+    def summary(self) -> dict[str, Any]:
+        """The run's row of `miner_runs`, with its passes, notes and views, ready for JSON."""
+        record, contents = self.record, self.record.contents
+        row = {n: getattr(record if hasattr(record, n) else contents, n) for n in RUN_COLUMNS}
+        passes = list(map(asdict, contents.passes))
+        return row | {"passes": passes, "notes": list(self.notes), "views": self.views}
 
     def _view(self, view: View, order: str) -> Listing:
         with reading(self.database, self.record) as engine:
@@ -223,7 +231,7 @@ class Run:
     def report(self, path: str | os.PathLike[str]) -> Path:
         """Writes one HTML page that needs no other file and no network."""
         from miner.analysis.report import report
-        from miner.export_file import replacing
+        from miner.writers.file import replacing
 
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{path}: give the file to write, with a name that ends in .html.")

@@ -18,11 +18,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from miner import export
 from miner.engines import Database, Table
 from miner.errors import DatabaseError, InputError, MinerError
 from miner.settings.options import parsed
 from miner.settings.values import count, number, share
+from miner.writers.file import replacing
+from miner.writers.formats import write
 
 Integers = NDArray[np.int32]
 
@@ -81,7 +82,7 @@ def generate(
     stream = _Baskets(random, drawn, baskets, basket_size)
     name = os.fspath(output)
     if name.lower().endswith(".parquet"):
-        export.write(stream.order_lines(), "parquet", Path(name))
+        write(stream.order_lines(), "parquet", Path(name))
     elif name.lower().endswith(_TEXT_FILES):
         _write_text(stream, Path(name))
     else:
@@ -212,7 +213,7 @@ def _write_text(stream: _Baskets, path: Path) -> None:
     is_csv = name.removesuffix(".gz").endswith(".csv")
     plain = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
     with (
-        export.replacing(path) as raw,
+        replacing(path) as raw,
         # With no name or time in the header, equal baskets give equal bytes.
         gzip.GzipFile("", "wb", 1, raw, 0) if name.endswith(".gz") else nullcontext(raw) as file,
     ):

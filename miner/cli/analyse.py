@@ -58,7 +58,7 @@ def explain(**options: Any) -> None:
     miner explain beer diapers
     miner explain pasta --then pesto
     """
-    from miner.export_file import replacing
+    from miner.writers.file import replacing
 
     format, output = _listing_flags(options).values()
     run = opened(options)

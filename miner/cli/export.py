@@ -34,7 +34,7 @@ def sql(source: str | None, output: Path | None, **options: Any) -> None:
     \b
     miner export sql order_lines --basket order_id --item sku --max-len 4 --dialect postgresql
     """
-    from miner.export_file import replacing
+    from miner.writers.file import replacing
 
     script = miner.export_sql(source, **options)
     with replacing(output) as file:

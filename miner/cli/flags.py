@@ -38,6 +38,13 @@ def output(command: F) -> F:
     return click.option("--format", type=formats, help=about)(command)
 
 
+def reporting(command: F) -> F:
+    formats, about = click.Choice(["table", "json"]), "How to print the run's summary."
+    quiet = "Print only errors, and what --format json asks for."
+    command = click.option("--quiet", "-q", is_flag=True, help=quiet)(command)
+    return click.option("--format", type=formats, default="table", help=about)(command)
+
+
 def declared(
     options: type[Options],
     only: Collection[str] | None = None,

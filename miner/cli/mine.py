@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 import shutil
 import textwrap
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import astuple, fields
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,7 +32,8 @@ if TYPE_CHECKING:
 @flags.schema
 @flags.name("The run's name, which starts its views' names (default: the source's).")
 @flags.declared(Settings)
-def mine(source: str | None, **options: Any) -> None:
+@flags.reporting
+def mine(source: str | None, format: str, quiet: bool, **options: Any) -> None:
     """Mine a table, a view, a file or --query.
 
     Every pass is stored in the database. A run of the same name is replaced once the new one is
@@ -37,9 +42,7 @@ def mine(source: str | None, **options: Any) -> None:
     \b
     miner mine order_lines --db shop.duckdb --basket order_id --item sku --min-support 0.5%
     """
-    with progress() as listener:
-        run = miner.mine(source, progress=listener, **options)
-    summarise(run)
+    _report(partial(miner.mine, source, **options), format, quiet)
 
 
 @click.command()
@@ -47,11 +50,10 @@ def mine(source: str | None, **options: Any) -> None:
 @flags.schema
 @flags.name("The run (default: the latest that is not complete).")
 @flags.declared(Settings, only=LIMITS)
-def resume(**options: Any) -> None:
+@flags.reporting
+def resume(format: str, quiet: bool, **options: Any) -> None:
     """Finish a stopped run, from its last stored pass."""
-    with progress() as listener:
-        run = miner.resume(progress=listener, **options)
-    summarise(run)
+    _report(partial(miner.resume, **options), format, quiet)
 
 
 @click.command()
@@ -59,9 +61,7 @@ def resume(**options: Any) -> None:
 @flags.schema
 def demo(db: str, schema: str | None) -> None:
     """Make a small shop, mine it, and show what to try next."""
-    with progress() as listener:
-        run = miner.demo(db, schema=schema, progress=listener)
-    summarise(run)
+    _report(partial(miner.demo, db, schema=schema))
     place = flags.place(db, schema)
     view = f"{schema}.demo_c3" if schema else "demo_c3"
     say("\nThe shop is the table order_lines. Try next:")
@@ -72,7 +72,16 @@ def demo(db: str, schema: str | None) -> None:
     say(f"  miner mine order_lines{place} --basket order_id --item product --by store")
 
 
-def summarise(run: Run) -> None:
+def _report(job: Callable[..., Run], format: str = "table", quiet: bool = False) -> None:
+    with nullcontext(lambda event: None) if quiet else progress() as listener:
+        run = job(progress=listener)
+    if format == "json":
+        say(json.dumps(run.summary()))
+    elif not quiet:
+        _summarise(run)
+
+
+def _summarise(run: Run) -> None:
     contents = run.record.contents
     needs = "" if run.min_count is None else f" (in at least {run.min_count:,} baskets)"
     say(

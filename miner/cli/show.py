@@ -57,14 +57,15 @@ def show(
     if format == "table" and output is None:
         table(listing, columns, rows or PAGE, more=more)
         return
-    from miner import export
+    from miner.writers.file import replacing
+    from miner.writers.formats import write
 
     protected = listing.files()
     if format == "table":
         text = io.StringIO()
         table(listing, columns, rows or PAGE, text, more)
-        with export.replacing(output, protected) as file:
+        with replacing(output, protected) as file:
             file.write(text.getvalue().encode())
     else:
-        for note in export.write(listing.batches(), format, output, protected):
+        for note in write(listing.batches(), format, output, protected):
             tell(note)

@@ -48,6 +48,7 @@ class Dialect:
     distributed = False
     """Whether a statement runs on many machines, where numbering rows gathers them on one.
 
+    Its data may outgrow the client too, so no basket is fetched unless the user asks.
     Such a dialect also has `given_rows`, `hash`, `set_of` and `holds`.
     """
 

@@ -41,8 +41,6 @@ class Engine(ABC):
     transactional_ddl = True
     has_locks = True
     """Whether `claim` keeps other sessions out."""
-    distributed = False
-    """Whether its data may outgrow a machine, so that no basket is fetched unless the user asks."""
     rows_per_second: int
     """Roughly how many rows it joins and groups in a second, for choosing a counter."""
 

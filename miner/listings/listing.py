@@ -40,7 +40,7 @@ class Listing:
         return []
 
     def files(self) -> list[Path]:
-        """What an export must not overwrite: the database, and the sources of its runs."""
+        """What an output file must not overwrite: the database, and the sources of its runs."""
         with self._database.connect() as engine:
             records = Catalogue(engine).records()
             sources = [s for record in records for s in (record.source, *record.contents.files)]
@@ -101,7 +101,7 @@ class Query(Listing):
     """One SELECT of the user's, which the engine itself keeps from writing."""
 
     def _read(self, engine: Engine) -> Generator[pa.RecordBatch]:
-        from miner.export import distinct_names
+        from miner.writers.formats import distinct_names
 
         with engine.read_only():
             engine.columns(self.sql)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from miner.counting import Counters
+from miner.errors import EmptyResultError
 from miner.settings.options import flag
 from miner.store.contents import Contents
 from miner.store.workspace import Workspace
@@ -37,6 +38,16 @@ def finish(work: Workspace, counters: Counters) -> None:
             *(name for name in _RULE_OPTIONS if getattr(work.settings, name)),
         ]
         work.note(f"No rule meets the thresholds. Loosen {' or '.join(map(flag, given))}.")
+
+
+def check_not_empty(work: Workspace) -> None:
+    run, settings = work.contents, work.settings
+    found, what = (run.itemsets, "frequent itemset") if settings.no_rules else (run.rules, "rule")
+    if settings.fail_if_empty and not found:
+        raise EmptyResultError(
+            f"There is no {what} in {run.baskets:,} basket{'s' * (run.baskets != 1)}, and "
+            "--fail-if-empty is set. Any earlier result is unchanged."
+        )
 
 
 def _best_item(work: Workspace) -> str:

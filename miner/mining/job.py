@@ -10,10 +10,10 @@ from typing import Any
 
 from miner.counting import Counters
 from miner.engines import Engine
-from miner.errors import BusyError, InputError, LimitError, MinerError
+from miner.errors import BusyError, EmptyResultError, InputError, LimitError, MinerError
 from miner.events import Listener, Note
 from miner.mining.apriori import apriori
-from miner.mining.finish import finish, without_passes
+from miner.mining.finish import check_not_empty, finish, without_passes
 from miner.mining.given import PAIRS, describe, note_unknown_items
 from miner.mining.prepare import code_items, copy_source, sum_up
 from miner.mining.rules import derive_rules
@@ -147,6 +147,7 @@ def _complete(slot: Slot, work: Workspace) -> Record:
         apriori(work, counters)
         work.stage("rules", lambda work: _rules(work, counters))
         work.stage("finish", lambda work: finish(work, counters))
+        check_not_empty(work)
         work.progress("publish")
         work.label("publish")
         contents = work.contents
@@ -198,7 +199,8 @@ def _stop(slot: Slot, work: Workspace, error: BaseException) -> None:
     record = work.record
     if any(each.run_id == record.run_id and each.status == "complete" for each in slot.records()):
         return  # the failure came just after the commit
-    if "copy" not in work.contents.stages and isinstance(error, InputError | LimitError):
+    unread = "copy" not in work.contents.stages and isinstance(error, InputError | LimitError)
+    if unread or isinstance(error, EmptyResultError):
         slot.discard(record)
         return
     record = replace(record, status="stopped", contents=work.journal.contents())

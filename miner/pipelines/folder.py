@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from miner.errors import InputError
-from miner.export_file import replacing
+from miner.writers.file import replacing
 
 
 def write_folder(folder: Path, name: str, files: Mapping[str, str]) -> None:

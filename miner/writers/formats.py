@@ -10,10 +10,8 @@ import duckdb
 import pyarrow as pa
 
 from miner.errors import InputError, MinerError
-from miner.export_file import replacing
-from miner.export_text import Speller
-
-__all__ = ["FORMATS", "replacing", "write"]
+from miner.writers.file import replacing
+from miner.writers.spelling import Speller
 
 FORMATS = ("csv", "json", "parquet")
 # Control characters but tab and line feed, and those that reorder text.

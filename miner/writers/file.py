@@ -1,4 +1,4 @@
-"""Opens the place that an export goes to. A file is written whole or not at all."""
+"""Opens the place that output goes to. A file is written whole or not at all."""
 
 import errno
 import os

@@ -20,7 +20,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from miner.errors import InputError, MinerError
-from miner.export import FORMATS, replacing, write
+from miner.writers.file import replacing
+from miner.writers.formats import FORMATS, write
 
 OUT = Path("out")
 INF = float("inf")
@@ -221,7 +222,7 @@ def test_parquet_goes_through_a_pipe():
 
 def test_standard_output_is_added_to():
     script = (
-        "import pathlib, pyarrow as pa; from miner.export import write\n"
+        "import pathlib, pyarrow as pa; from miner.writers.formats import write\n"
         "for path in None, pathlib.Path('/dev/stdout'):\n"
         "    write([pa.record_batch({'a': [1]})], 'csv', path)"
     )

@@ -1,0 +1,1 @@
+"""Rows as CSV, JSON and Parquet, in files that are written whole or not at all."""
