@@ -22,7 +22,7 @@ test-all: .venv/installed-dev servers
 
 # A coordinator and two workers. It is too slow for the other two.
 test-trino: .venv/installed-dev $(TRINO_HOME)/bin/trino-server
-	$(BIN)/pytest -q --engines trino $(ARGS)
+	$(PYTEST) --engines trino $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

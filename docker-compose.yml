@@ -1,5 +1,6 @@
 # PostgreSQL and MySQL to try the miner on, each with the table shop.order_lines.
 # They listen on loopback only. Start them with: docker compose up --wait
+# For Trino too, with the table memory.default.order_lines: docker compose --profile trino up --wait
 services:
   postgres:
     image: postgres:17
@@ -32,3 +33,20 @@ services:
       test: ["CMD", "mysqladmin", "ping", "--host", "127.0.0.1", "--silent"]
       interval: 2s
       retries: 60
+
+  trino:
+    profiles: [trino]
+    image: trinodb/trino:434
+    ports:
+      - "127.0.0.1:8080:8080"
+    volumes:
+      - ./docker/shop.sql:/shop.sql:ro
+    healthcheck:
+      # The image has no hook for a first script, and its memory connector starts empty.
+      test:
+        - CMD-SHELL
+        - >-
+          trino --execute 'select 1 from memory.default.order_lines limit 1' ||
+          trino --catalog memory --schema default --file /shop.sql
+      interval: 10s
+      retries: 30

@@ -1,5 +1,5 @@
--- A thousand made-up orders, in SQL that PostgreSQL and MySQL both run. Each order is one of
--- four errands, and holds a product of that errand far more often than any other.
+-- A thousand made-up orders, in SQL that PostgreSQL, MySQL and Trino all run. Each order is one
+-- of four errands, and holds a product of that errand far more often than any other.
 create table order_lines as
 with digit as (
     select 0 as d union all select 1 union all select 2 union all select 3 union all select 4

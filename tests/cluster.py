@@ -10,10 +10,12 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from tests.databases import Db
 from tests.servers import ROOT
 
 HOME = Path(os.environ.get("MINER_TRINO_HOME", ROOT / ".servers" / "trino"))
 SERVER = HOME / "opt" / "trino-server"
+URL = "MINER_TRINO_URL"  # the variable that names a cluster which is running already
 WORKERS = ("worker1", "worker2")
 
 # Three small JVMs share a few cores, and nearly every statement is too short to be worth compiling.
@@ -82,7 +84,7 @@ def start(folder, node, port, coordinator_port):
 
 @contextmanager
 def running():
-    """Yields an engine on the catalogue `memory`."""
+    """Yields the cluster's URL."""
     if not SERVER.is_dir():
         raise RuntimeError("Trino is not installed; `make test-trino` installs it")
     with ExitStack() as stack:
@@ -96,10 +98,9 @@ def running():
             nodes[node] = start(folder, node, port, ports["coordinator"])
             stack.callback(nodes[node].wait)
             stack.callback(nodes[node].kill)  # the data is thrown away
-        url = f"trino://miner@127.0.0.1:{ports['coordinator']}/memory"
-        admin = sa.create_engine(url, poolclass=sa.NullPool)
-        wait_for(admin, nodes, folder)
-        yield admin
+        url = f"trino://miner@127.0.0.1:{ports['coordinator']}"
+        wait_for(sa.create_engine(url, poolclass=sa.NullPool), nodes, folder)
+        yield url
 
 
 def wait_for(admin, nodes, folder):
@@ -114,3 +115,22 @@ def wait_for(admin, nodes, folder):
                 return
         time.sleep(1)
     raise RuntimeError((folder / "coordinator" / "log").read_text()[-5000:])
+
+
+@contextmanager
+def available():
+    """Starts a cluster unless the environment names one, and names it there for subprocesses."""
+    with ExitStack() as stack:
+        if URL not in os.environ:
+            os.environ[URL] = stack.enter_context(running())
+            stack.callback(os.environ.pop, URL)
+        yield
+
+
+@contextmanager
+def schema(catalog, name):
+    """Yields the URL of a new schema."""
+    admin = Db("trino", os.environ[URL])
+    admin.sql(f"create schema {catalog}.{name}")
+    yield f"{admin.url}/{catalog}/{name}"
+    admin.sql(f"drop schema {catalog}.{name} cascade")

@@ -7,15 +7,17 @@ from secrets import token_hex
 import duckdb
 import pytest
 
-from tests import servers
+from tests import cluster, servers
 from tests.databases import EMBEDDED, ENGINES, Db
+from tests.on_trino import chosen_cases
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--engines",
         default=",".join(EMBEDDED),
-        help=f"`all`, or some of {','.join(ENGINES)}. A server that is named must be installed.",
+        help=f"`all`, which is {','.join(ENGINES)}; some of those; or trino. A server that is "
+        "named must be installed.",
     )
 
 
@@ -26,25 +28,38 @@ def chosen(config):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "engines(*names): about something that only these have")
+    if "trino" in chosen(config):
+        stack = ExitStack()  # one cluster for all of pytest's processes
+        config.add_cleanup(stack.close)
+        stack.enter_context(cluster.available())
 
 
 def pytest_generate_tests(metafunc):
     if "db" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("engines")
-        metafunc.parametrize("db", marker.args if marker else ENGINES, indirect=True)
+        metafunc.parametrize("db", marker.args if marker else (*ENGINES, "trino"), indirect=True)
 
 
 def pytest_collection_modifyitems(config, items):
-    def left_out(item):
-        engine = getattr(item, "callspec", None) and item.callspec.params.get("db")
-        return engine and engine not in chosen(config)
+    def engine_of(item):
+        return item.callspec.params.get("db") if hasattr(item, "callspec") else None
 
-    config.hook.pytest_deselected(items=[item for item in items if left_out(item)])
-    items[:] = [item for item in items if not left_out(item)]
+    engines = chosen(config)
+    on_trino = set(chosen_cases(item for item in items if engine_of(item) == "trino"))
+
+    def wanted(item):
+        engine = engine_of(item)
+        if engine == "trino" and not (item in on_trino or item.get_closest_marker("engines")):
+            return False
+        return engine in engines if engine else engines != ("trino",)
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if left_out := [engine for engine in ENGINES if engine not in chosen(config)]:
+    left_out = [engine for engine in ENGINES if engine not in chosen(config)]
+    if left_out and "trino" not in chosen(config):
         terminalreporter.line(
             f"Engines left out: {', '.join(left_out)}. `make test-all` runs them."
         )
@@ -55,6 +70,12 @@ def server():
     """server("mysql") starts it on first use, and gives an administrator's engine."""
     with ExitStack() as stack:
         yield cache(lambda name: stack.enter_context(servers.running(name)))
+
+
+@pytest.fixture
+def catalog():
+    """Where `db` is on Trino."""
+    return "memory"
 
 
 @pytest.fixture
@@ -69,7 +90,12 @@ def db(request, tmp_path, server):
             path.touch()
         yield Db(engine, str(path) if engine == "duckdb" else f"sqlite:///{path}")
         return
-    admin, name = server(engine), f"shop_{token_hex(4)}"
+    name = f"shop_{token_hex(4)}"
+    if engine == "trino":
+        with cluster.schema(request.getfixturevalue("catalog"), name) as url:
+            yield Db(engine, url)
+        return
+    admin = server(engine)
     with admin.connect() as connection:
         connection.exec_driver_sql(f"create database {name}")
     yield Db(engine, str(admin.url.set(drivername=engine, database=name)))

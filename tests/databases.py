@@ -1,6 +1,8 @@
 """A fresh database on any engine, reached without the miner's own code."""
 
+import re
 from contextlib import closing, contextmanager
+from itertools import repeat
 
 import duckdb
 import sqlalchemy as sa
@@ -16,7 +18,7 @@ class Db:
         self.is_mysql = engine in ("mysql", "mariadb")
 
     def alchemy(self, **options):
-        driver = {"postgresql": "+psycopg", "sqlite": ""}.get(self.engine, "+pymysql")
+        driver = {"postgresql": "+psycopg", "sqlite": "", "trino": ""}.get(self.engine, "+pymysql")
         url = self.url.replace("://", f"{driver}://", 1)
         return sa.create_engine(url, **{"poolclass": sa.NullPool, **options})
 
@@ -55,10 +57,15 @@ class Db:
             text = str(value).replace("'", "''")
             return "'" + (text.replace("\\", "\\\\") if self.is_mysql else text) + "'"
 
-        statements = [f"create table {name} ({columns})"]
-        if values := ", ".join(f"({', '.join(map(literal, row))})" for row in rows):
+        statements, casts = [f"create table {name} ({columns})"], repeat("{}")
+        if self.engine == "trino":  # which has no `text`, and converts no literal itself
+            self.sql(re.sub(r" text\b", " varchar", statements.pop()))
+            casts = [f"cast({{}} as {kind})" for _, kind, *_ in self.sql(f"describe {name}")]
+        spelt = (", ".join(map(str.format, casts, map(literal, row))) for row in rows)
+        if values := ", ".join(f"({row})" for row in spelt):
             statements.append(f"insert into {name} values {values}")
-        self.sql(*statements)
+        if statements:
+            self.sql(*statements)
 
     def baskets(self, baskets, name="sales"):
         """Stores lists of items as order lines, and returns the arguments that mine them."""
@@ -72,7 +79,8 @@ class Db:
         if self.engine == "sqlite":
             found = self.sql("select name from sqlite_master where type in ('table', 'view')")
         else:
-            here = "database()" if self.is_mysql else "current_schema()"
+            here = "database()" if self.is_mysql else "current_schema"
+            here += "()" * (self.engine == "duckdb")
             listed = "select table_name from information_schema.tables where table_schema = "
             found = self.sql(listed + here)
         return {name for (name,) in found}

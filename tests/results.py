@@ -1,5 +1,6 @@
 """A run's results in the oracle's terms, and the command line in this process."""
 
+import csv
 from dataclasses import dataclass
 
 from miner.cli.main import run
@@ -34,6 +35,21 @@ def rules_of(run, **filters):
     found = {sides(row): tuple(row[count] for count in counts) for row in rows}
     assert len(found) == len(rows)
     return found
+
+
+def expected(data):
+    """The rows of expected.csv. Each one's `answer` is in the order of `answer_of`."""
+    with (data / "expected.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    return [row | {"answer": tuple(map(int, list(row.values())[4:]))} for row in rows]
+
+
+def answer_of(db, name):
+    return (
+        *db.sql(f"select baskets, min_count from miner_runs where name = '{name}'")[0],
+        *db.sql(f"select count(*), max(size), sum(support_count) from {name}_itemsets")[0],
+        *db.sql(f"select count(*), count(nullif(consequent_size > 1, true)) from {name}_rules")[0],
+    )
 
 
 def spelt(text):

@@ -82,7 +82,8 @@ def test_the_compose_files_table_is_mined_by_the_readmes_command(db):
 
 @pytest.mark.slow
 def test_the_compose_file_is_valid_and_listens_on_loopback():
-    compose = [MYSQL_HOME / "bin" / "docker-compose", "-f", ROOT / "docker-compose.yml", "config"]
-    config = subprocess.run(compose, capture_output=True, text=True, check=True).stdout
-    assert config.count("published:") == config.count("host_ip: 127.0.0.1") == 2
-    assert config.count("healthcheck:") == 2
+    compose = [MYSQL_HOME / "bin" / "docker-compose", "-f", ROOT / "docker-compose.yml"]
+    for profile, services in (([], 2), (["--profile", "trino"], 3)):
+        config = subprocess.check_output([*compose, *profile, "config"], text=True)
+        assert config.count("published:") == config.count("host_ip: 127.0.0.1") == services
+        assert config.count("healthcheck:") == services

@@ -1,11 +1,10 @@
 """The exact answers for the public data sets."""
 
-import csv
 import shlex
 
 import pytest
 
-from tests.results import COUNTERS, PAPER, command
+from tests.results import COUNTERS, PAPER, answer_of, command, expected
 
 ROWS = 13  # in expected.csv
 QUICK = (2, 6, 9, 10, 11, 12)
@@ -15,21 +14,14 @@ EVERY_ROW = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n
 @pytest.fixture
 def reproduce(db, data, capsys):
     def check(n, method):
-        with (data / "expected.csv").open() as file:
-            rows = list(csv.DictReader(file))
-        assert len(rows) == ROWS
-        row = rows[n]
+        assert len(expected(data)) == ROWS
+        row = expected(data)[n]
         flags = [*shlex.split(row["options"]), "--db", db.url, "--name", "x"]
         flags += ["--method", *{"unpruned": ["setm", "--no-prune"]}.get(method, [method])]
         flags += ["--min-support", row["min_support"], "--min-confidence", row["min_confidence"]]
         outcome = command(capsys, "mine", data / row["file"], *flags)
         assert outcome.status == 0, outcome.err
-        found = (
-            *db.sql("select baskets, min_count from miner_runs")[0],
-            *db.sql("select count(*), max(size), sum(support_count) from x_itemsets")[0],
-            *db.sql("select count(*), count(nullif(consequent_size > 1, true)) from x_rules")[0],
-        )
-        assert found == tuple(map(int, list(row.values())[4:]))
+        assert answer_of(db, "x") == row["answer"]
 
     return check
 

@@ -119,8 +119,9 @@ ENDLESS = (
     "where (b.n + c.n) * (d.n + e.n) * a.basket = 10007"  # a prime that no sum reaches
 )
 RUNNING = {
-    "postgresql": "select pid from pg_stat_activity where state = 'active' and query like 'create%n e%'",  # noqa: E501
-    "mysql": "select id from information_schema.processlist where info like 'create%n e%'",
+    "postgresql": "select pid from pg_stat_activity where state = 'active' and query like '/* sqlminer%n e%'",  # noqa: E501
+    "mysql": "select id from information_schema.processlist where info like '/* sqlminer%n e%'",
+    "trino": "select query_id from system.runtime.queries where state not in ('FINISHED', 'FAILED') and query like '/* sqlminer%n e%'",  # noqa: E501
 }  # fmt: skip
 
 

@@ -87,7 +87,7 @@ def test_a_table_is_made_and_never_replaced(db):
         generate("order", baskets=5, db=db.url)
     lines = db.sql(f"select basket, item from {db.quote('Order')} order by 1, 2")
     assert grouped(lines) == baskets_of(baskets=200)
-    assert db.objects() == {"Order"}
+    assert {name.title() for name in db.objects()} == {"Order"}  # Trino's names have no case
 
 
 @pytest.mark.engines("sqlite")

@@ -109,7 +109,7 @@ def test_with_every_option(db):
             assert shops.measures_in(answer.to_dict()) == truth.floats()
             stored = (frozenset(left), frozenset([right])) in rules and right != "ab"
             assert answer.in_result == stored
-            assert db.sql(answer.sql)[0][1] == truth.x
+            assert max(db.sql(answer.sql), key=lambda row: len(row[0]))[1] == truth.x
 
     def explain(*items):
         return run.explain(items, segment="north")
