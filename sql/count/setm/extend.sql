@@ -2,9 +2,8 @@
 {% set wanted = table("l" if only_frequent else "c", k) %}
 -- R{{ k }}. A row: a basket, and {{ "a frequent itemset" if only_frequent else "a candidate" }} that it holds.
 {% if k == 2 %}
-select pair.basket_id, l.itemset_id
-from {{ subquery("count/basket_pairs") }} as pair
-{{ db.join_in_order }} {{ wanted }} as l on l.item1 = pair.item1 and l.item2 = pair.item2
+select pair.basket_id, known.itemset_id
+{% with pairs = wanted %}{% include "count/pairs_in.sql" %}{% endwith %}
 {% elif by_basket %}
 select r.basket_id, c.itemset_id
 from {{ table("r", k - 1) }} as r
