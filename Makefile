@@ -18,7 +18,7 @@ test: .venv/installed-dev
 
 # Every engine, on real servers, and the slow tests too.
 test-all: .venv/installed-dev servers
-	$(PYTEST) --engines all
+	$(PYTEST) --engines all $(ARGS)
 
 # A coordinator and two workers. It is too slow for the other two.
 test-trino: .venv/installed-dev $(TRINO_HOME)/bin/trino-server

@@ -30,7 +30,7 @@ def _original(workload: Workload) -> str:
     return "original_" + "".join(filter(str.isalnum, workload.name.lower()))
 
 
-def _load(workload: Workload, db: Any) -> None:
+def load(workload: Workload, db: Any) -> None:
     with (
         duckdb.connect(workload.prepared(), read_only=True) as source,
         Database(db).connect(write=True, create=True) as engine,
@@ -44,13 +44,13 @@ def original(workload: Workload, engine: str, url: str) -> str:
     if engine not in SERVERS:
         if not path.exists():
             with building(path) as partial:
-                _load(workload, f"sqlite:///{partial}")
+                load(workload, f"sqlite:///{partial}")
         return str(path)
     name, admin = _original(workload), _reach(url)
     listed = "select datname from pg_database" if engine == "postgresql" else "show databases"
     if (name,) not in rows(admin, listed):
         rows(admin, f"create database {name}")
-        _load(workload, _reach(url, name))
+        load(workload, _reach(url, name))
         if engine == "postgresql":  # as a table is once it has settled
             rows(_reach(url, name), "vacuum freeze analyze lines")
     return name

@@ -24,3 +24,8 @@
 {% macro at_place(row, column, k) -%}
 case place.n {{ numbered("when # then " ~ row ~ "." ~ column ~ "#", k, " ") }} end
 {%- endmacro %}
+
+{# A replaced view cannot change a column's type, so all of a packed copy's integers show as one. #}
+{% macro widened(value, kind) -%}
+{{ db.bigint(value) if kind == "integer" else value }}
+{%- endmacro %}

@@ -19,6 +19,7 @@ def pytest_addoption(parser):
         help=f"`all`, which is {','.join(ENGINES)}; some of those; or trino. A server that is "
         "named must be installed.",
     )
+    parser.addoption("--after-everyday", action="store_true", help="Skip what `make test` runs.")
 
 
 def chosen(config):
@@ -50,6 +51,9 @@ def pytest_collection_modifyitems(config, items):
     def wanted(item):
         engine = engine_of(item)
         if engine == "trino" and not (item in on_trino or item.get_closest_marker("engines")):
+            return False
+        everyday = engine in (None, *EMBEDDED) and not item.get_closest_marker("slow")
+        if everyday and config.getoption("after_everyday"):
             return False
         return engine in engines if engine else engines != ("trino",)
 

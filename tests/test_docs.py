@@ -53,7 +53,10 @@ def test_every_command_and_option_is_documented():
     reference = (ROOT / "docs" / "reference.md").read_text()
     for name, command in commands.commands.items():
         assert re.search(f"`{name}[ `]", reference), name
-        for flag in (flag for each in command.params for flag in each.opts if flag[0] == "-"):
+        params = [
+            p for each in getattr(command, "commands", {"": command}).values() for p in each.params
+        ]
+        for flag in (flag for each in params for flag in each.opts if flag[0] == "-"):
             assert re.search(rf"{flag}(?![\w-])", manual), f"{name} {flag}"
 
 

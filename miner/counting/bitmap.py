@@ -1,5 +1,7 @@
 """Bit masks in SQL. Each basket is projected once onto the frequent partners of each of its
 items, and equal masks are merged, so the later passes never touch the baskets.
+
+Where the copy is packed, `Packed` counts with a bitset for each item instead.
 """
 
 from functools import cached_property
@@ -22,15 +24,20 @@ class Bitmap(SqlCounter):
 
     def beats_setm(self, candidates: int) -> bool:
         run = self.work.contents
-        masks_tested = candidates * run.line_count / run.passes[0].frequent
         fan_out = min(candidates / run.passes[-1].frequent, run.line_count / run.baskets)
-        few = masks_tested < MASKS_PER_ROW * run.occurrences * max(fan_out, 1)
-        return few and self.words <= WIDEST_MASK
+        setm_rows = run.occurrences * max(fan_out, 1)
+        if self.packed:
+            return self.packed.beats(setm_rows, candidates)
+        masks_tested = candidates * run.line_count / run.passes[0].frequent
+        return masks_tested < MASKS_PER_ROW * setm_rows and self.words <= WIDEST_MASK
 
     def count(self, k: int, candidates: int) -> None:
         work = self.work
         if not candidates:
             work.create(f"counts{k}", "count/nothing", shared=True)
+            return
+        if self.packed:
+            self.packed.count(k)
             return
         if not work.has("projected"):
             self._store_masks(2)

@@ -197,7 +197,8 @@ class Postgres(DriverEngine):
         name = self.qualified(table.name)
         columns = super().columns(f"select * from {name}") if table.bulky else []
         plain = ", ".join(self.dialect.quote(each.name) for each in columns if each.kind != "list")
-        self.execute(f"analyze {name} ({plain})" if plain else f"analyze {name}")
+        roughly = f"set local default_statistics_target = 10; analyze {name} ({plain})"
+        self.execute(roughly if plain else f"analyze {name}")
 
     @contextmanager
     def _private_from_the_start(self, table: Table) -> Iterator[None]:

@@ -6,7 +6,13 @@ select
     {{ db.integer("dense_rank() over (order by segment)" if run.segmented else "1") }} as segment_id,
     {{ key }},
     case when item is null then 'missing' when {% include "prepare/excluded.sql" +%} then 'excluded' else 'kept' end as fate,
+    {% if db.packs_lines %}
+    {{ db.bigint("sum(keyed)") }} as line_count,
+    {{ db.bigint("sum(keyless)") }} as keyless_count
+from {{ subquery("prepare/tallies") }} as tally
+    {% else %}
     count(basket) as line_count,
     count(*) - count(basket) as keyless_count
-from {{ subquery("prepare/lines", any_key=true) }} as line
+from {{ subquery("prepare/lines") }} as line
+    {% endif %}
 group by {{ key }}

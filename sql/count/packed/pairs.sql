@@ -1,0 +1,16 @@
+{% from "count/packed/macros.sql" import falls_to, shared_out %}
+-- C2. A row: a pair of frequent items that occurs. With the heads in order, only one item's
+-- counters are in use at a time, and they stay in the processor's cache.
+{% call(share) shared_out(shares) %}
+select least(x.item_id, y.item_id) as item1, greatest(x.item_id, y.item_id) as item2, pair.support_count
+from (
+    select rank, partner, {{ db.integer("count(*)") }} as support_count
+    from (
+        select rank, unnest(heads) as partner
+        from (select * from {{ table("heads") }} where {{ falls_to("rank", share, shares) }} order by rank) as sorted
+    ) as occurrence
+    group by rank, partner
+) as pair
+join {{ table("frequent_ranks") }} as x on x.rank = pair.rank
+join {{ table("frequent_ranks") }} as y on y.rank = pair.partner
+{% endcall %}
