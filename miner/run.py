@@ -67,7 +67,8 @@ class Run:
         """The run's row of `miner_runs`, with its passes, notes and views, ready for JSON."""
         record, contents = self.record, self.record.contents
         row = {n: getattr(record if hasattr(record, n) else contents, n) for n in RUN_COLUMNS}
-        passes = list(map(asdict, contents.passes))
+        last = len(contents.passes) if contents.joins else None
+        passes = [asdict(each) | {"cut_short": each.k == last} for each in contents.passes]
         return row | {"passes": passes, "notes": list(self.notes), "views": self.views}
 
     def _view(self, view: View, order: str) -> Listing:

@@ -65,11 +65,13 @@ def test_the_models_give_a_live_runs_views_at_the_thresholds_in_vars(db):
 
 @pytest.mark.slow
 @pytest.mark.engines("duckdb")
-def test_a_var_that_is_no_threshold_is_refused(db):
+def test_vars_are_read_as_a_live_runs_options_are(db):
     dbt_project(db, ".")
     Path("models/shop.sql").write_text("select 1 as basket, 1 as item")
     miner.export_dbt("shop", dialect=db.engine, **COLUMNS, max_len=1)
     assert "shop_min_support must be" in dbt(".", "parse", "--vars", "shop_min_support: 5").stdout
+    dbt(".", "run", "--select", "+shop__segments", "--vars", "shop_min_support: 1")
+    assert db.sql("select min_count from shop__segments") == [(1,)]  # and not the default's 2
 
 
 def test_exporting_again_replaces_its_own_files_alone(capsys):

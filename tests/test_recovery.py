@@ -77,12 +77,12 @@ def fail_after_each_statement(db, monkeypatch, dies, method, stride):
 
 @pytest.mark.slow
 @pytest.mark.engines("duckdb", "postgresql")
-@pytest.mark.parametrize(("dies", "method"), [(False, "sql"), (True, "vertical")])
-def test_a_failure_after_each_statement(db, monkeypatch, dies, method):
+def test_a_failure_after_each_statement(db, monkeypatch):
+    dies, method = (False, "vertical") if db.engine == "duckdb" else (True, "sql")
     fail_after_each_statement(db, monkeypatch, dies, method, stride=1)
 
 
-@pytest.mark.parametrize(("dies", "method"), [(True, "sql"), (False, "vertical")])
+@pytest.mark.parametrize(("dies", "method"), [(False, "sql"), (True, "vertical")])
 def test_a_failure_after_some_statements(db, monkeypatch, dies, method):
     fail_after_each_statement(db, monkeypatch, dies, method, stride=17)
 

@@ -14,6 +14,7 @@ from miner.events import Pass
 from tests.results import command, rules_of
 
 MINE = ["mine", "order_lines", "--basket", "order_id", "--item", "product"]
+AS_JSON = ["--max-len", 2, "--format", "json"]
 
 
 @pytest.fixture
@@ -39,12 +40,12 @@ def test_quiet_prints_only_errors(shop, capsys):
 
 
 def test_the_summary_as_json_is_what_the_views_say(shop, capsys):
-    summary = json.loads(command(capsys, *MINE, "--exclude", "milk", "--format", "json").out)
+    summary = json.loads(command(capsys, *MINE, "--exclude", "milk", *AS_JSON).out)
     run = miner.open_run("miner.duckdb", "order_lines")
     assert summary == run.summary()
     (row,) = (each for each in miner.runs("miner.duckdb") if each["name"] == run.name)
     assert {name: str(summary[name]) for name in row} == {n: str(v) for n, v in row.items()}
-    assert [p["frequent"] for p in summary["passes"]] == [p["frequent"] for p in run.passes()]
+    assert summary["passes"] == list(run.passes())
     assert "order_lines_rules" in summary["views"]
     assert any("excluded" in note for note in summary["notes"])
 
@@ -75,6 +76,18 @@ def test_an_empty_result_does_not_replace_a_good_one(db, broken, options, says):
         miner.mine(**sales, where=broken, **options)
     assert len(rules) == 2
     assert (rules_of(good), db.objects()) == (rules, objects)
+
+
+def test_a_resumed_run_that_ends_empty_leaves_its_name_usable(db):
+    sales = db.baskets(["abc", "abc"]) | {"fail_if_empty": True}
+    with pytest.raises(miner.LimitError):
+        miner.mine(**sales, min_lift=9, max_candidates=3)
+    with pytest.raises(miner.InputError, match="no rule"):
+        miner.resume(db.url, max_candidates=9)
+    assert len(db.sql("select * from sales_partial_l2")) == 3
+    assert len(rules_of(miner.mine(**sales))) == 12
+    miner.drop(db.url, "sales")
+    assert db.objects() == {"sales", "miner_catalogue", "miner_runs"}
 
 
 @pytest.mark.engines("sqlite", "postgresql", "mysql")

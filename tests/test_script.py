@@ -97,13 +97,17 @@ def test_it_replaces_no_view_that_a_script_did_not_make(db):
     db.sql("create view shop_rules as select 7 as seven")
     assert "shop_rules exists" in failure(db, **PLAIN)
     assert db.sql("select * from shop_rules") == [(7,)]
+    db.sql("drop view shop_rules", "create view shop_l4 as select 7 as seven")
+    run(db, **PLAIN)
+    assert "shop_l4 exists" in failure(db, max_len=4)
+    assert db.sql("select * from shop_l4") == [(7,)]
 
 
 @pytest.mark.slow
 def test_it_leaves_no_higher_pass_of_an_older_result(db):
     db.baskets(["abcd", "abcd"], "shop")
     run(db, max_len=4)
-    assert "shop_l4 is left" in failure(db, max_len=3)
+    assert "Drop shop_l4, shop_c4" in failure(db, max_len=3)
     db.sql(*(f"drop view shop_{family}4" for family in ("l", "c", "pruned")))
     run(db, max_len=3)
     assert db.sql("select max(size) from shop_itemsets") == [(3,)]
@@ -201,6 +205,24 @@ def test_the_header_says_what_it_replaces_and_it_drops_only_its_own(dialect):
     assert "cascade" not in text
 
 
+def test_the_header_says_what_was_asked_and_stays_a_comment():
+    asked = {"min_support": "0.5%", "where": "1 = 1\r\nand 2 = 2\u2028", "max_len": 2}
+    header = miner.export_sql("shop", dialect="sqlite", **COLUMNS, **asked).split("\n\n")[0]
+    assert all(line.startswith("--") for line in header.splitlines())
+    assert "--item item --min-support 0.5% --where '1 = 1" in header.replace("\n--", "")
+    with pytest.raises(miner.InputError, match="carriage return"):
+        miner.export_sql("shop", dialect="sqlite", **COLUMNS, **asked, exclude="x\r\ny")
+
+
+@pytest.mark.engines("duckdb", "sqlite")
+def test_it_is_never_written_over_a_database(db, capsys):
+    db.baskets(["ab"], "shop")
+    given = "export sql shop --dialect sqlite --basket basket --item item --max-len 2 --output"
+    outcome = command(capsys, *given.split(), f"shop.{db.engine}")
+    assert (outcome.status, "is a database" in outcome.err) == (2, True)
+    assert db.objects() == {"shop"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -216,6 +238,7 @@ def test_the_header_says_what_it_replaces_and_it_drops_only_its_own(dialect):
         ("shop --max-len 2 --keep all", "--keep"),
         ("shop --max-len 2 --max-rules 20000000", "--max-rules"),
         ("shop --max-len 2 --header 0", "--header"),
+        ("shop --max-len 2 --db shop.duckdb", "connects to nothing"),
         ("other.shop --max-len 2", "--schema"),
     ],
 )

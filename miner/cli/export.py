@@ -14,6 +14,14 @@ from miner.settings.exporting import DBT_DIALECTS, EXPORTED, SCRIPT_DIALECTS
 _NAME = "Starts the names of the views (default: the source's)."
 
 
+def _no_database(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        raise click.UsageError("An export connects to nothing, so it takes --dialect and no --db.")
+
+
+_DB = click.option("--db", hidden=True, expose_value=False, callback=_no_database)
+
+
 @click.group()
 def export() -> None:
     """Write the whole job as a SQL script, or as dbt models."""
@@ -25,6 +33,7 @@ def export() -> None:
 @click.option("--output", type=Path, metavar="FILE", help="Write to a file.")
 @flags.schema
 @flags.name(_NAME)
+@_DB
 @flags.declared(Settings, shown=(*EXPORTED, "keep"))
 def sql(source: str | None, output: Path | None, **options: Any) -> None:
     """Print the job as one script, without connecting to anything.
@@ -46,6 +55,7 @@ def sql(source: str | None, output: Path | None, **options: Any) -> None:
 @click.option("--dialect", type=click.Choice(DBT_DIALECTS), required=True, help="The engine.")
 @click.option("--output", type=Path, metavar="FOLDER", help="Default: models/<name>.")
 @flags.name(_NAME)
+@_DB
 @flags.declared(Settings, shown=EXPORTED)
 def dbt(source: str | None, **options: Any) -> None:
     """Write the job as a folder of dbt models, one for each step.

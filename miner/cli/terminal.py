@@ -13,9 +13,8 @@ from itertools import zip_longest
 from typing import IO, Any
 
 from miner.events import Event, Listener, Working
+from miner.writers import OBEYED
 
-# Control characters, and those that reorder text.
-_OBEYED = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _GAP = "  "
 _SIDES = ("antecedent", "consequent", "item", "related_item", "label", "related_label")
 
@@ -25,7 +24,8 @@ def plain(text: str) -> str:
     >>> print(plain("red\x1b[31m"))
     red\x1b[31m
     """
-    return _OBEYED.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    shown = OBEYED.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return shown.replace("\t", "\\t")
 
 
 def tell(text: str) -> None:

@@ -199,9 +199,12 @@ def _stop(slot: Slot, work: Workspace, error: BaseException) -> None:
     record = work.record
     if any(each.run_id == record.run_id and each.status == "complete" for each in slot.records()):
         return  # the failure came just after the commit
-    unread = "copy" not in work.contents.stages and isinstance(error, InputError | LimitError)
-    if unread or isinstance(error, EmptyResultError):
+    if "copy" not in work.contents.stages and isinstance(error, InputError | LimitError):
         slot.discard(record)
+        return
+    if isinstance(error, EmptyResultError):
+        slot.catalogue.append(record.to("retired"))
+        slot.sweep()  # which waits for a later run, if partial views from before a resume show it
         return
     record = replace(record, status="stopped", contents=work.journal.contents())
     slot.tidy(record)

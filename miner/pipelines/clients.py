@@ -11,6 +11,7 @@ from miner.dialects.sqlite import SQLiteDialect
 from miner.dialects.standard import Dialect, Kind
 from miner.dialects.trino import TrinoDialect
 from miner.engines import Table
+from miner.errors import InputError
 
 
 class Client(Dialect):
@@ -39,14 +40,23 @@ class Client(Dialect):
     def bounded(self, value: str, below: int) -> str:
         return value  # the bound is not known when the statement is planned
 
-    def names_in(self, schema: str | None) -> str:
+    def string(self, value: str) -> str:
+        if "\r" in value:
+            raise InputError(f"An export cannot hold {value!r}: clients drop a carriage return.")
+        return super().string(value)
+
+    def names_in(self, schema: str | None, listed: str = "tables") -> str:
         here = self.current_schema if schema is None else self.string(schema)
-        return f"select table_name from information_schema.tables where table_schema = {here}"
+        return f"select table_name from information_schema.{listed} where table_schema = {here}"
+
+    def views_in(self, schema: str | None, naming: str) -> str:
+        """The names of the views whose definitions have this text."""
+        return f"{self.names_in(schema, 'views')} and view_definition like '%{naming}%'"
 
     def stop(self, reason: str) -> str:
         """A statement that fails with the `reason` of a one-row SELECT, unless that is NULL."""
         found = f"(\n{reason}\n) as found"
-        return f"select {self.error('reason')} as stopped from {found} where reason is not null"
+        return f"select {self.error('reason')} as problem from {found} where reason is not null"
 
     def error(self, text: str) -> str:
         return f"error({text})"
@@ -88,8 +98,8 @@ class DuckDB(Client, DuckDBDialect):
         is_number = f"regexp_matches(typeof({value}), '^(FLOAT|DOUBLE|DECIMAL)')"
         return super().text(f"if({is_number}, {self.text(value, 'decimal')}, {self.text(value)})")
 
-    def names_in(self, schema: str | None) -> str:
-        return super().names_in(schema) + " and table_catalog = current_database()"
+    def names_in(self, schema: str | None, listed: str = "tables") -> str:
+        return super().names_in(schema, listed) + " and table_catalog = current_database()"
 
 
 class Postgres(Client, PostgresDialect):
@@ -193,8 +203,11 @@ class SQLite(Client, SQLiteDialect):
     has_schemas = False
     session = ("pragma legacy_alter_table = on",)  # or a rename fails on a view that has no table
 
-    def names_in(self, schema: str | None) -> str:
+    def names_in(self, schema: str | None, listed: str = "tables") -> str:
         return "select lower(name) from sqlite_master"
+
+    def views_in(self, schema: str | None, naming: str) -> str:
+        return f"{self.names_in(schema)} where type = 'view' and sql like '%{naming}%'"
 
     def error(self, text: str) -> str:
         return f"json_extract('null', {text})"

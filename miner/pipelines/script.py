@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
 from miner.errors import InputError
@@ -13,6 +14,7 @@ from miner.pipelines.request import Request
 from miner.settings.exporting import SCRIPT_DIALECTS
 from miner.settings.options import parsed
 from miner.settings.values import one_of, text
+from miner.sources.command import command
 from miner.store.views import PASSES_ALWAYS_SHOWN, View
 from miner.templates import comment, render
 
@@ -33,7 +35,11 @@ def export_sql(
     request = Request.of(source, name, options)
     schema = None if schema is None else parsed("schema", text, schema)
     _check_schema(client, request, schema)
-    return str(Script(client, request, schema))
+    given = {"dialect": dialect, "name": name, "schema": schema, **options}
+    given = {
+        option: value for option, value in given.items() if value is not None and value is not False
+    }
+    return str(Script(client, request, schema, command("export sql", source, given)))
 
 
 def _check_schema(client: Client, request: Request, schema: str | None) -> None:
@@ -48,8 +54,8 @@ def _check_schema(client: Client, request: Request, schema: str | None) -> None:
 
 
 class Script:
-    def __init__(self, client: Client, request: Request, schema: str | None) -> None:
-        self.client, self.name, self.schema = client, request.name, schema
+    def __init__(self, client: Client, request: Request, schema: str | None, asked: str) -> None:
+        self.client, self.name, self.schema, self.asked = client, request.name, schema, asked
         self.prefix = f"miner_script_{self.name}__"
         self.plan = plan = Plan(request, client, self._new, self._relation, {})
         record = plan.record
@@ -87,17 +93,17 @@ class Script:
     def _header(self) -> str:
         client, views = self.client, ", ".join(view.named(self.name) for view in self.views)
         safety = "It is one transaction." if client.transactional_ddl else ""
-        most = self.plan.settings.max_len
         paragraphs = [
-            f"Written by `miner export sql`: {self.name}, with up to {most} items, "
-            f"for {client.name}.",
+            f"Written by sqlminer {version('sqlminer')}, from: {self.asked}",
+            "It reads the source once, into a copy of its keys and items that "
+            + ("stays." if "lines" in self.kept else "it drops at the end."),
             f"Run it so that the first error stops it: {client.command}",
             f"It makes or replaces these views: {views}.",
             f"It drops only tables named {self.prefix}*, and those of its last result only once "
             f"the new one is complete. {safety}",
         ]
         filled = (textwrap.fill(each, 97, break_on_hyphens=False) for each in paragraphs)
-        lines = (textwrap.indent(each, "-- ") for each in filled)
+        lines = ("\n".join(f"-- {line}" for line in each.splitlines()) for each in filled)
         return "\n--\n".join(lines) + "\n"
 
     def _labelled(self, step: str, statement: str) -> str:
@@ -110,8 +116,8 @@ class Script:
             db=self.client,
             schema=self.schema,
             views=[view.named(self.name) for view in self.views],
-            mark=f"{self.prefix}passes",
-            higher=View("l", passes + 1).named(self.name),
+            prefix=self.prefix,
+            higher=[View(family, passes + 1).named(self.name) for family in ("l", "c", "pruned")],
         )
 
     def _build(self) -> Iterator[list[str]]:

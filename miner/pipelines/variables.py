@@ -8,7 +8,7 @@ from miner.settings.values import LARGEST_COUNT, comparable
 
 # Leaves `NAME` as [numerator, denominator]. In billionths, products with a count fit 64 bits.
 _READ = """\
-{% set given = var('VAR', 'DEFAULT') | string | trim %}
+{% set given = var('VAR', DEFAULT) | string | trim %}
 {% set scaled = given.rstrip('%') | float(-1) * (10**7 if '%' in given else 10**9) %}
 {% set NAME = given.split('/') | map('int', -1) | list if '/' in given
     else [scaled | round | int if (scaled - scaled | round) | abs < 1e-4 else -1, 10**9] %}
@@ -26,6 +26,7 @@ _CHECKS = {
     ),
     "min_lift": ("0 <= NAME[0] < 10**6 * NAME[1]", "a number such as 1.2, of up to 9 decimals"),
 }
+_FLOORS = {"min_support": ("min_count", 0), "min_count": ("min_support", 1)}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Variables:
             "min_confidence": settings.min_confidence,
             "min_lift": settings.min_lift or Fraction(0),
         }
+        self.has_no_floor = settings.min_support is None and settings.min_count is None
         self.values = {  # by the names that the templates use
             "support": _ratio("min_support"),
             "min_count": "{{ min_count[0] // min_count[1] }}",
@@ -66,7 +68,10 @@ class Variables:
         default = comparable(self.defaults[name])
         decimal = f"{float(default):.9f}".rstrip("0").rstrip(".")
         parts = {"VALID": valid, "WANTED": wanted, "NAME": name, "VAR": f"{self.run}_{name}"}
-        parts["DEFAULT"] = decimal if Fraction(decimal) == default else str(default)
+        parts["DEFAULT"] = repr(decimal if Fraction(decimal) == default else str(default))
+        if self.has_no_floor and name in _FLOORS:  # the usual two hold only if neither is given
+            other, nothing = _FLOORS[name]
+            parts["DEFAULT"] += f" if var('{self.run}_{other}', '') == '' else {nothing}"
         text = _READ
         for mark, part in parts.items():
             text = text.replace(mark, part)

@@ -14,7 +14,7 @@ def command(verb: str, source: object, options: Mapping[str, Any]) -> str:
     >>> command("mine", "my sales", {"basket": ["a", "b"], "db": "mysql://me:secret@host/shop"})
     "miner mine 'my sales' --basket a --basket b --db mysql://me@host/shop"
     """
-    words = ["miner", verb]
+    words = ["miner", *verb.split()]
     if source is not None:
         words.append(os.fsdecode(source) if isinstance(source, str | os.PathLike) else "SOURCE")
     for name, given in options.items():

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,9 @@ from typing import BinaryIO
 from miner.errors import InputError, MinerError
 
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+_DATABASE = re.compile(
+    rb"SQLite format 3\x00|.{8}DUCK..\x00\x00", re.DOTALL
+)  # how each kind of file starts
 
 
 @contextmanager
@@ -47,6 +51,10 @@ def _refuse_protected(path: Path, protected: Sequence[Path]) -> None:
                 f"Writing {path} would destroy {kept}, the database or the source. "
                 "Choose another file."
             )
+    if path.is_file() and not _is_stream(path) and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            if _DATABASE.match(file.read(16)):
+                raise InputError(f"{path} is a database. Choose another file to write.")
 
 
 def _is_stream(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """Writes a stream of rows as CSV, JSON or Parquet."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
@@ -10,12 +9,11 @@ import duckdb
 import pyarrow as pa
 
 from miner.errors import InputError, MinerError
+from miner.writers import OBEYED
 from miner.writers.file import replacing
 from miner.writers.spelling import Speller
 
 FORMATS = ("csv", "json", "parquet")
-# Control characters but tab and line feed, and those that reorder text.
-_OBEYED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -76,7 +74,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def _inert(text: bytes) -> bytes:
     """Shows what a terminal would obey, in a spelling that JSON reads back."""
-    return _OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text.decode()).encode()
+    return OBEYED.sub(lambda found: f"\\u{ord(found[0]):04x}", text.decode()).encode()
 
 
 def _csv(batches: Batches, names: Sequence[str], speller: Speller) -> Iterator[bytes]:
