@@ -29,3 +29,8 @@ case place.n {{ numbered("when # then " ~ row ~ "." ~ column ~ "#", k, " ") }} e
 {% macro widened(value, kind) -%}
 {{ db.bigint(value) if kind == "integer" else value }}
 {%- endmacro %}
+
+{# The counts of pass k, with a row for each, however they are stored. #}
+{% macro counts(k) -%}
+{{ subquery("count/packed/unpack") if k == 2 and "partners" in run.tables else table("counts", k) }}
+{%- endmacro %}

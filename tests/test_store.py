@@ -112,7 +112,8 @@ def test_keep_results(db, sales, capsys):
     assert rules_of(run) == expected
     for view in ("baskets", "c2", "c3"):
         assert db.sql(f"select * from sales_{view}") == []
-    assert not {run.record.prefix + part for part in ("lines", "c3", "counts2")} & db.objects()
+    gone = ("lines", "c3", "counts2", "partners")
+    assert not {run.record.prefix + part for part in gone} & db.objects()
     outcome = command(capsys, "passes", "--show", "--db", db.url)
     assert outcome.status == 2
     assert "--keep results" in outcome.err

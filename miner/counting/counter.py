@@ -32,7 +32,10 @@ class Counter(ABC):
 
     @abstractmethod
     def count_pairs(self, room: int) -> int:
-        """Stores `counts2 (item1, item2, support_count)`, and returns its number of rows."""
+        """Stores `counts2 (item1, item2, support_count)`, and returns its number of rows.
+
+        Where the copy is packed, it may store them packed too, as `partners`.
+        """
 
     @abstractmethod
     def count(self, k: int, candidates: int) -> None:

@@ -39,7 +39,10 @@ class PythonCounter(Counter):
         ids = self.feed.frequent[0]
         ranks = np.arange(len(ids), dtype=np.int32)
         item1, item2, counts = self.count_in_array(2, ids, ranks, self.feed.read()[ids], add, room)
-        self.store(2, PAIR_KEYS, bulky=True, item1=item1, item2=item2, support_count=counts)
+        if self.work.engine.dialect.packs_lines:
+            self.work.load("partners", _packed(item1, item2, counts), shared=True, bulky=True)
+        else:
+            self.store(2, PAIR_KEYS, bulky=True, item1=item1, item2=item2, support_count=counts)
         return len(counts)
 
     def count_in_array(
@@ -92,6 +95,17 @@ class PythonCounter(Counter):
     def store(self, k: int, keys: list[str], *, bulky: bool = False, **columns: Array) -> None:
         table = pa.Table.from_arrays(list(map(as_int32, columns.values())), names=list(columns))
         self.work.load(f"counts{k}", table.to_reader(1 << 17), keys=keys, shared=k > 1, bulky=bulky)
+
+
+def _packed(item1: Array, item2: Array, counts: Array) -> pa.RecordBatchReader:
+    """Pairs, which come in order of their first item, as count/packed/unpack reads them."""
+    # 16 bits sort in linear time, and few counts need more.
+    order = np.argsort(counts.astype(np.uint16), kind="stable")
+    item1, item2, counts = item1[order], item2[order], counts[order]
+    starts = np.flatnonzero(np.diff(item1, prepend=0) | np.diff(counts, prepend=0))
+    partners = pa.ListArray.from_arrays(as_int32(np.append(starts, len(order))), as_int32(item2))
+    columns = [as_int32(item1[starts]), as_int32(counts[starts]), partners]
+    return pa.Table.from_arrays(columns, ["item", "support_count", "partners"]).to_reader(1 << 14)
 
 
 @compiled

@@ -40,9 +40,9 @@ class Packed:
         self._store_frequent_ranks()
         baskets = int(GATHERED_PAIRS * run.baskets / (self._pairs() + 1)) + 1
         self._store("heads", "heads", scratch=True, baskets=baskets)
-        stored = self._store("counts2", "pairs", shared=True)
+        self._store("partners", "pairs", shared=True, bulky=True)
         self.work.release("heads")
-        return stored
+        return int(self.work.rows("count/packed/pair_count")[0][0])
 
     def count(self, k: int) -> int:
         if not self.work.has("bitsets"):

@@ -52,7 +52,15 @@ def sent_arrays(arrays: Sequence[bytes]) -> pa.ListArray:
 
 
 def as_csv(batch: pa.RecordBatch) -> bytes:
-    """Without a header."""
+    """Without a header, and with a list as PostgreSQL spells an array of integers."""
+
+    def spelled(column: pa.Array) -> pa.Array:
+        if not pa.types.is_list(column.type):
+            return column
+        elements = pc.binary_join(column.cast(pa.list_(pa.string())), ",")
+        return pc.binary_join_element_wise("{", elements, "}", "")
+
+    batch = pa.RecordBatch.from_arrays(list(map(spelled, batch.columns)), batch.column_names)
     sink = io.BytesIO()
     pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
     return sink.getvalue()

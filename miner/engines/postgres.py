@@ -52,6 +52,7 @@ class Postgres(DriverEngine):
         "date": "date",
         **dict.fromkeys(PLAIN_TIMESTAMPS, "timestamp"),
         "string": "text",
+        "list<item: int32>": "integer[]",
     }
 
     def autocommit(self, on: bool) -> bool:

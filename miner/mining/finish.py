@@ -61,5 +61,5 @@ def _best_item(work: Workspace) -> str:
 
 def without_passes(contents: Contents) -> Contents:
     """What is left when the baskets and the candidates go."""
-    kept = [part for part in contents.tables if not re.fullmatch(r"lines|(c|counts)\d+", part)]
-    return replace(contents, tables=kept)
+    gone = re.compile(r"lines|partners|(c|counts)\d+")
+    return replace(contents, tables=[part for part in contents.tables if not gone.fullmatch(part)])

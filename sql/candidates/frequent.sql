@@ -1,3 +1,4 @@
+{% from "macros.sql" import counts with context %}
 -- L{{ k }}. A row: a candidate that has the minimum support.
 {% macro enough(count) -%}
 {% if run.segmented %}
@@ -19,7 +20,7 @@ select
     c.item2 as without1,
     c.item1 as without2,
     c.support_count
-from {{ table("counts", 2) }} as c
+from {{ counts(2) }} as c
 {{ enough("c.support_count") }}
     {% if "lineage" in run.tables %}
     and not exists (

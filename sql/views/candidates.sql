@@ -1,4 +1,4 @@
-{% from "macros.sql" import decode %}
+{% from "macros.sql" import counts, decode with context %}
 -- C{{ k }}. A row: a candidate {{ "made on the fly" if run.on_the_fly else "after join and prune" }}.
 {% set extended = run.on_the_fly and k > 2 %}
 {% set count = "c.support_count" if k == 1 or run.on_the_fly else "coalesce(n.support_count, 0)" %}
@@ -13,16 +13,16 @@ from (select item_id as item1, support_count from {{ table("items") }}) as c
 from {{ subquery("candidates/extended", k=k) }} as c
 left join {{ table("l", k) }} as l on l.without{{ k }} = c.without{{ k }} and l.item{{ k }} = c.item{{ k }}
 {% elif run.on_the_fly %}
-from {{ table("counts", 2) }} as c
+from {{ counts(2) }} as c
 {% elif k == 2 %}
 from {{ subquery("candidates/join", k=2) }} as c
-left join {{ table("counts", 2) }} as n on n.item1 = c.item1 and n.item2 = c.item2
+left join {{ counts(2) }} as n on n.item1 = c.item1 and n.item2 = c.item2
 {% else %}
 from {{ table("c", k) }} as c
 left join {{ table("counts", k) }} as n on n.itemset_id = c.itemset_id
 {% endif %}
 {{ decode(table("items"), "c", k) }}
-{% if k > 1 and "counts%d" % k not in run.tables %}
+{% if k > 1 and "counts%d" % k not in run.tables and not (k == 2 and "partners" in run.tables) %}
 where 1 = 0
 {% elif k == 2 and "lineage" in run.tables %}
 where not exists (
