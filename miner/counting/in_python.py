@@ -40,7 +40,7 @@ class PythonCounter(Counter):
         ranks = np.arange(len(ids), dtype=np.int32)
         item1, item2, counts = self.count_in_array(2, ids, ranks, self.feed.read()[ids], add, room)
         if self.work.engine.dialect.packs_lines:
-            self.work.load("partners", _packed(item1, item2, counts), shared=True, bulky=True)
+            self.work.load("packed_pairs", _packed(item1, item2, counts), shared=True, bulky=True)
         else:
             self.store(2, PAIR_KEYS, bulky=True, item1=item1, item2=item2, support_count=counts)
         return len(counts)

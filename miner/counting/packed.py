@@ -40,7 +40,7 @@ class Packed:
         self._store_frequent_ranks()
         baskets = int(GATHERED_PAIRS * run.baskets / (self._pairs() + 1)) + 1
         self._store("heads", "heads", scratch=True, baskets=baskets)
-        self._store("partners", "pairs", shared=True, bulky=True)
+        self._store("packed_pairs", "pairs", shared=True, bulky=True)
         self.work.release("heads")
         return int(self.work.rows("count/packed/pair_count")[0][0])
 

@@ -1,4 +1,4 @@
 -- A row: a pair that occurs. As stored, a row is an item, a count, and the items that it has that
 -- count with. Most pairs are rare, so that is a small fraction of the rows.
 select least(item, partner) as item1, greatest(item, partner) as item2, support_count
-from (select item, unnest(partners) as partner, support_count from {{ table("partners") }}) as pair
+from (select item, unnest(partners) as partner, support_count from {{ table("packed_pairs") }}) as pair
