@@ -61,9 +61,9 @@ def _is_behind(name: str, case: Case, earlier: Sequence[Case]) -> bool:
         return False
     last = alike[-1]
     seconds, library = last.outcomes[name].seconds, PEERS[name].library
-    if now.baskets > MILLION:
-        return seconds > last.fastest().seconds
-    if not last.outcomes[name].times or seconds > NEAR * last.fastest(library).seconds:
+    # One of each library goes on to the largest, where the fastest of all may run out of memory.
+    near = 1 if now.baskets > MILLION else NEAR
+    if not last.outcomes[name].times or seconds > near * last.fastest(library).seconds:
         return True
     return case.held_out and seconds > FAR * last.fastest().seconds
 

@@ -29,7 +29,7 @@ _METHOD = f"""\
   {PEER_MEMORY / 1e9:.0f} GB. It is skipped later on the same family of data once it was stopped,
   or took over {NEAR} times as long as its library's other algorithm. It is skipped at the second
   threshold if it took over {FAR} times the fastest peer at the first. At ten million baskets,
-  only the peer that was fastest at one million runs.
+  each library runs only the algorithm that was its faster at one million.
 - All that finish must agree on the number of rules and the sum of their counts.
 - † marks a threshold that nothing was tuned on."""
 
