@@ -52,10 +52,12 @@ servers: $(DBT_HOME)/bin/dbt
 $(TRINO_HOME)/bin/trino-server:
 	micromamba create -q -y -p $(CURDIR)/$(TRINO_HOME) -c conda-forge trino-server
 
-# On its own, since it pins many libraries that the miner uses too.
+# On its own, since it pins many libraries that the miner uses too. Wheels only: the source
+# package of its parser downloads a program from outside the registry.
 $(DBT_HOME)/bin/dbt:
 	$(PYTHON) -m venv $(DBT_HOME)
-	$(DBT_HOME)/bin/pip install -q --disable-pip-version-check 'dbt-core<1.12' dbt-duckdb dbt-postgres
+	$(DBT_HOME)/bin/pip install -q --disable-pip-version-check --only-binary :all: \
+	    'dbt-core>=1.12' dbt-duckdb dbt-postgres
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -16,7 +16,7 @@ from benchmarks.job import timed, wants_another
 from benchmarks.workloads import DATA, WORK
 from miner.writers.formats import FORMATS
 
-Call = tuple[str, Callable[[], object]]
+type Call = tuple[str, Callable[[], object]]
 
 # A small run, one with many items, and one of over a million rules; an item of each.
 _RUNS = {

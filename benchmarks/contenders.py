@@ -19,7 +19,7 @@ class Ours:
             return True
         return engine == "duckdb" and not held_out and workload.baskets in self.extra_at
 
-    def warm_ups(self) -> list["Ours"]:
+    def warm_ups(self) -> list[Ours]:
         return [Ours(self.name, {"method": method}) for method in ("vertical", "sql")]
 
     def run(self, db: Any, engine: str, support: str, confidence: str) -> None:
@@ -49,7 +49,7 @@ class Peer:
     def enters(self, workload: Workload, engine: str, held_out: bool) -> bool:
         return engine == "duckdb" or (engine, self.library) == ("postgresql", "pyfim")
 
-    def warm_ups(self) -> list["Peer"]:
+    def warm_ups(self) -> list[Peer]:
         return [self]
 
     def run(self, db: Any, engine: str, support: str, confidence: str) -> None:

@@ -15,7 +15,7 @@ import pyarrow.csv
 
 from benchmarks.peers import Coded, Rules
 
-Miner = Callable[[Coded], Rules]
+type Miner = Callable[[Coded], Rules]
 
 _COPIED_LINE = np.dtype([("head", "V6"), ("basket", ">i4"), ("length", "V4"), ("item", ">i4")])
 _FOUND = pa.schema(

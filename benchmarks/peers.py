@@ -48,7 +48,7 @@ class Coded:
 
 
 # Columns: consequent, antecedent, support_count, antecedent_count, consequent_count.
-Rules = Sequence[Any]
+type Rules = Sequence[Any]
 
 
 def _columns(rules: list[tuple[Any, ...]]) -> Rules:

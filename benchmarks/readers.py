@@ -18,7 +18,7 @@ from miner.sources import open_lines
 
 BASKETS, ITEMS, COLUMNS = 20_000, 10, 100  # ITEMS in a basket; COLUMNS in a one-hot table
 Relation = duckdb.DuckDBPyRelation
-Writer = Callable[[Relation, Path], object]
+type Writer = Callable[[Relation, Path], object]
 
 _FLAGS = ", ".join(f"(hash(range, {n}) % 10 = 0)::int as item{n}" for n in range(COLUMNS))
 _ITEM = "'item ' || hash(range, {}) % 1000"

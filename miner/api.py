@@ -108,7 +108,7 @@ def diff(
     name: str | None = None,
     schema: str | None = None,
     **options: Any,
-) -> "Findings":
+) -> Findings:
     """The rules that are new, gone, stronger or weaker, from one run or segment to another.
 
     `old` and `new` are runs, or names of runs in `db`; with `name`, segments of that run.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class MinerError(Exception):
@@ -50,3 +51,15 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     near = get_close_matches(wrong.lower(), spelling, n=1)
     near = near or sorted((n for n in spelling if len(wrong) > 2 and wrong.lower() in n), key=len)
     return f" Did you mean {spelling[near[0]]!r}?" if near else ""
+
+
+def missing(path: Path, what: str) -> InputError:
+    """Why a file was not found. Path.exists() also says no where it is not allowed to look."""
+    try:
+        path.stat()
+    except FileNotFoundError, NotADirectoryError:
+        pass
+    except OSError as error:
+        return InputError(f"Cannot read {path}: {error.strerror}.")
+    beside = (each.name for each in path.parent.glob("*") if each.is_file())
+    return InputError(f"There is no {what} {path}.{suggest(path.name, beside)}")

@@ -44,7 +44,7 @@ class Note:
 
 
 Event = Working | Pass | Note
-Listener = Callable[[Event], None]
+type Listener = Callable[[Event], None]
 
 
 def log(event: Event) -> None:

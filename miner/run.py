@@ -1,7 +1,5 @@
 """A stored run, as Python sees it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

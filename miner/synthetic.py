@@ -25,7 +25,7 @@ from miner.settings.values import count, number, share
 from miner.writers.file import replacing
 from miner.writers.formats import write
 
-Integers = NDArray[np.int32]
+type Integers = NDArray[np.int32]
 
 LINES = pa.schema([("basket", pa.int32()), ("item", pa.int32())])
 _TEXT_FILES = (".csv", ".csv.gz", ".dat", ".dat.gz")

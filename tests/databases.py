@@ -61,7 +61,7 @@ class Db:
         if self.engine == "trino":  # which has no `text`, and converts no literal itself
             self.sql(re.sub(r" text\b", " varchar", statements.pop()))
             casts = [f"cast({{}} as {kind})" for _, kind, *_ in self.sql(f"describe {name}")]
-        spelt = (", ".join(map(str.format, casts, map(literal, row))) for row in rows)
+        spelt = (", ".join(map(str.format, casts, map(literal, row), strict=False)) for row in rows)
         if values := ", ".join(f"({row})" for row in spelt):
             statements.append(f"insert into {name} values {values}")
         if statements:

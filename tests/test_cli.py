@@ -76,6 +76,7 @@ def test_results_go_to_standard_output_and_notes_to_standard_error(shop, capsys)
         ([*MINE, "--min-suport", "3"], 2, "--min-support"),
         (["rules", "--name", "deom"], 2, "'demo'"),
         (["rules", "--db", "other.duckdb"], 2, "no database file"),
+        (["rules", "--db", "x" * 300], 2, "Cannot read"),
         (["rules", "--output", "miner.duckdb", "--format", "csv"], 2, "miner.duckdb"),
         (["query", "select * from demo_rule"], 2, "demo_rules"),
         (["mine", "miner.duckdb.csv", *MINE[2:], "--db", "new.duckdb"], 2, "no file"),

@@ -8,7 +8,7 @@ from benchmarks.paper.results import Case, Results, title_of
 
 NEAR = 1.1  # times within this ratio count as level
 LATE = 4  # the first late pass
-Finding = tuple[list[bool], str]  # whether each part of a claim holds, and the figures
+type Finding = tuple[list[bool], str]  # whether each part of a claim holds, and the figures
 
 
 def _span(ratios: Iterable[float]) -> str:

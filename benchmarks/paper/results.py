@@ -17,7 +17,7 @@ VARIED = {
     "items": "items",
     "size": "items in a basket",
 }
-Case = dict[str, Trial]  # by method
+type Case = dict[str, Trial]  # by method
 
 
 class Results:

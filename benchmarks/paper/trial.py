@@ -113,7 +113,7 @@ def _capped(db: duckdb.DuckDBPyConnection, seconds: float) -> Iterator[Listener]
     timer.start()
     try:
         yield listener
-    except (KeyboardInterrupt, duckdb.InterruptException):
+    except KeyboardInterrupt, duckdb.InterruptException:
         if not late.is_set():
             raise
     finally:

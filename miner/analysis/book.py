@@ -20,7 +20,7 @@ class Counts:
     c: Integers
     n: Integers
 
-    def __getitem__(self, rules: Integers) -> "Counts":
+    def __getitem__(self, rules: Integers) -> Counts:
         return Counts(self.x[rules], self.a[rules], self.c[rules], self.n[rules])
 
     @property

@@ -17,7 +17,7 @@ from miner.listings.stored import reading
 from miner.store.catalogue import Record
 from miner.store.views import Views
 
-Stored = tuple[Database, Record]
+type Stored = tuple[Database, Record]
 _KINDS = (*CHANGES, "unchanged")
 _UNKNOWN = -1
 _ROWS_IN_A_TURN = 5
@@ -32,7 +32,7 @@ class Side:
     whole_run: bool
 
     @classmethod
-    def of(cls, stored: Stored, segment: str | None, flag: str, whole_run: bool) -> "Side":
+    def of(cls, stored: Stored, segment: str | None, flag: str, whole_run: bool) -> Side:
         with reading(*stored) as engine:
             views = Views(engine, stored[1])
             if whole_run:

@@ -21,7 +21,7 @@ from miner.errors import InputError
 from miner.store.views import View, Views
 
 EXAMPLES = 5
-Itemset = tuple[Item, ...]  # in the items' order
+type Itemset = tuple[Item, ...]  # in the items' order
 
 
 def explain(run: Views, question: Question) -> Explanation:

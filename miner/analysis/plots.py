@@ -13,7 +13,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-Rule = dict[str, Any]
+type Rule = dict[str, Any]
 LONGEST_LABEL = 22
 _INK, _FAINT = "#1f2933", "#9aa5b1"
 _STYLE = {

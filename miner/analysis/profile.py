@@ -168,5 +168,5 @@ def _ladder(work: Workspace, baskets: int, supports: dict[int, int]) -> list[Lev
             named.setdefault(least, support)
     (pairs,) = work.rows("profile/ladder", counts=named)
     items = [_reaching(supports, least) for least in named]
-    levels = list(map(Level, named.values(), named, items, pairs))
+    levels = list(map(Level, named.values(), named, items, pairs, strict=True))
     return [level for level in levels if level.frequent_items] or levels[-1:]

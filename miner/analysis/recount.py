@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from miner.store.tables import Tables
 
-Name = tuple[str | None, str]
+type Name = tuple[str | None, str]
 """A segment and an item's value as text, which mean the same in every run, as ids do not."""
-Integers = NDArray[Any]
+type Integers = NDArray[Any]
 
 BLOCK_WORDS = 1 << 24  # for all items together
 CACHED_WORDS = 1 << 16  # worked on at once

@@ -21,7 +21,7 @@ _FAR_TOO_MANY = 50_000
 _TRIAL_BASKETS, _TRIAL_PAIRS = 100_000, 2_000_000
 _PAIRS_IN_ONE_GO = 20_000_000
 
-Options = dict[str, Any]
+type Options = dict[str, Any]
 
 
 @dataclass(frozen=True)

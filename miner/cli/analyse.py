@@ -1,7 +1,5 @@
 """The commands that put a stored run to use."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from miner.settings.options import Options, flag
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Command = Callable[..., Any]
 DEFAULT_DB = "miner.duckdb"
 
 db = click.option(
@@ -23,29 +23,29 @@ db = click.option(
 schema = click.option("--schema", metavar="NAME", help="The schema of the run's objects.")
 
 
-def name(about: str = "The run (default: the latest).") -> Callable[[F], F]:
+def name[F: Command](about: str = "The run (default: the latest).") -> Callable[[F], F]:
     return click.option("--name", metavar="NAME", help=about)
 
 
-def stored_run(command: F) -> F:
+def stored_run[F: Command](command: F) -> F:
     return db(schema(name()(command)))
 
 
-def output(command: F) -> F:
+def output[F: Command](command: F) -> F:
     formats = click.Choice(["table", "csv", "json", "parquet"])
     about = "table shows the top rows; the others give all. The default follows --output's suffix."
     command = click.option("--output", type=Path, metavar="FILE", help="Write to a file.")(command)
     return click.option("--format", type=formats, help=about)(command)
 
 
-def reporting(command: F) -> F:
+def reporting[F: Command](command: F) -> F:
     formats, about = click.Choice(["table", "json"]), "How to print the run's summary."
     quiet = "Print only errors, and what --format json asks for."
     command = click.option("--quiet", "-q", is_flag=True, help=quiet)(command)
     return click.option("--format", type=formats, default="table", help=about)(command)
 
 
-def declared(
+def declared[F: Command](
     options: type[Options],
     only: Collection[str] | None = None,
     shown: Collection[str] | None = None,

@@ -1,7 +1,5 @@
 """The commands that print a stored run. They open the database read-only."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

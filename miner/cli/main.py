@@ -39,7 +39,7 @@ def run(arguments: list[str] | None = None) -> int:
         for note in getattr(error, "__notes__", ()):
             tell(note.split(":\n")[0] + ".")  # the statement itself is for Python's traceback
         return error.exit_status
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         tell("miner: Interrupted.")
         return Interrupted.exit_status
     except MemoryError:

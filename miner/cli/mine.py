@@ -1,7 +1,5 @@
 """The commands that mine, and the summary that they print."""
 
-from __future__ import annotations
-
 import json
 import shlex
 import shutil

@@ -1,7 +1,5 @@
 """The command that describes a source before it is mined."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click

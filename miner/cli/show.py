@@ -1,7 +1,5 @@
 """Prints a listing as a table, or writes all of it in another format."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from pathlib import Path

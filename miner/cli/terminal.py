@@ -1,7 +1,5 @@
 """Text for people. Whatever is in the data is shown, and never obeyed by the terminal."""
 
-from __future__ import annotations
-
 import math
 import re
 import sys
@@ -120,7 +118,7 @@ def _row(columns: list[_Column], n: int) -> Iterator[str]:
         return space + text if column.numbers else text + space
 
     for texts in zip_longest(*(_wrapped(c.cells[n], c.width) for c in columns), fillvalue=""):
-        yield _GAP.join(map(padded, texts, columns))
+        yield _GAP.join(map(padded, texts, columns, strict=True))
 
 
 def _table(columns: list[_Column]) -> Iterator[str]:

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 
 import numba
 import numpy as np
@@ -13,15 +13,12 @@ from numpy.typing import NDArray
 
 from miner.errors import MinerError
 
-Array = NDArray[Any]
-T = TypeVar("T")
-R = TypeVar("R")
-F = TypeVar("F", bound=Callable[..., Any])
+type Array = NDArray[Any]
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """Compiled once and cached on disk. It runs without the GIL, so threads share the cores."""
     try:
         kernel: F = numba.njit(nogil=True, cache=True)(function)
@@ -37,7 +34,7 @@ class Block(NamedTuple):
     items: Array
 
 
-def in_parallel(function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+def in_parallel[T, R](function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
     """`map` on every core, which takes only a few tasks ahead so that memory stays bounded."""
     pool = ThreadPoolExecutor(THREADS)
     pending: deque[Future[R]] = deque()

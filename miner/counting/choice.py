@@ -1,7 +1,5 @@
 """Chooses the counter for each pass."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing

@@ -12,7 +12,7 @@ from miner.counting.blocks import Array, Block
 
 BLOCK_WORDS = 1 << 18
 
-Writer = Callable[[int, Array, Array], tuple[int, int]]
+type Writer = Callable[[int, Array, Array], tuple[int, int]]
 """Given a basket to start at, it fills the `starts` and `items` of a block while there is room
 for an entry of every itemset. It returns the next basket, and the number of entries."""
 

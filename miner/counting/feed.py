@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from miner.counting.blocks import Array, Block, Shelf, compiled, in_parallel
 from miner.errors import DatabaseError
 from miner.store.workspace import Workspace
 
-R = TypeVar("R")
 DEFAULT_MEMORY = 8 << 30
 MOST_PARTS = 16  # each is a scan of all the lines
 
@@ -103,7 +102,7 @@ class Feed:
             if len(block[1]):
                 self.shelf.add(Block(*block))
 
-    def scan(self, function: Callable[[Block], R]) -> Iterator[R]:
+    def scan[R](self, function: Callable[[Block], R]) -> Iterator[R]:
         for done, result in enumerate(in_parallel(function, self.shelf), 1):
             self.work.progress("count", done / len(self.shelf))
             yield result

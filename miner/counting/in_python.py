@@ -16,7 +16,7 @@ from miner.store.workspace import Workspace
 
 MOST_CELLS = 1 << 24  # of the array of extensions, for one thread at a time
 
-Adder = Callable[[int, int, Array, Array], None]
+type Adder = Callable[[int, int, Array, Array], None]
 """Counts into `cells` for the itemsets from `low` to below `high`; `rows` is where each starts."""
 
 

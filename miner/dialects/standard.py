@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 # A script does not know its source's types, so its columns are "unknown".
-Kind = Literal[
+type Kind = Literal[
     "integer", "text", "float", "decimal", "boolean", "binary", "list", "other", "unknown"
 ]
 

@@ -55,7 +55,7 @@ def open_engine(db: object, schema: str | None, stack: ExitStack, create: bool) 
 def _from_url(given: str | sa.URL, stack: ExitStack, create: bool) -> sa.Engine:
     try:
         url = sa.make_url(given)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = None
     # An unescaped @ in a password would put the rest of it in the host, and so in an error.
     stray = isinstance(given, str) and re.match(r"(?!sqlite).*(@|[?&]pass\w*=).*@", given)
@@ -85,7 +85,7 @@ def _from_url(given: str | sa.URL, stack: ExitStack, create: bool) -> sa.Engine:
     try:
         options = _trino_options(url) if extra == "trino" else {}
         return sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
-    except (ImportError, sa.exc.NoSuchModuleError):
+    except ImportError, sa.exc.NoSuchModuleError:
         install = f"pip install 'sqlminer[{extra}]'"
         if url.drivername != driver:
             install += f", and start the URL with {url.get_backend_name()}://"

@@ -33,7 +33,7 @@ def _inferred(values: list[Any]) -> pa.Array:
         if not any(isinstance(value, UUID) for value in values):
             unsigned = any(type(value) is int and value >= 2**63 for value in values)
             return pa.array(values, pa.uint64() if unsigned else None)
-    except (pa.ArrowException, OverflowError, TypeError):
+    except pa.ArrowException, OverflowError, TypeError:
         pass
     return pa.array([None if value is None else str(value) for value in values], pa.string())
 

@@ -1,11 +1,9 @@
 """What the engines reached through SQLAlchemy share: statements on a DB-API connection."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import sqlalchemy as sa
 
@@ -17,7 +15,6 @@ from miner.errors import BusyError, DatabaseError, InputError, suggest
 if TYPE_CHECKING:
     import pyarrow as pa
 
-T = TypeVar("T")
 # One with a zone or nanoseconds is kept as text, since two of them could become one.
 PLAIN_TIMESTAMPS = ("timestamp[s]", "timestamp[ms]", "timestamp[us]")
 
@@ -103,10 +100,10 @@ class DriverEngine(Engine):
         with suppress(*self._error, DatabaseError):
             self.cancel()
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call[T](self, work: Callable[[], T]) -> T:
         return self.start(work)()
 
-    def start(self, work: Callable[[], T]) -> Callable[[], T]:
+    def start[T](self, work: Callable[[], T]) -> Callable[[], T]:
         """Sets the driver going, and returns what waits for its result."""
 
         def translating() -> T:
@@ -128,7 +125,7 @@ class DriverEngine(Engine):
     def cursor(self) -> Any:
         return self.driver.cursor()
 
-    def _run(self, sql: str, read: Callable[[Any], T]) -> T:
+    def _run[T](self, sql: str, read: Callable[[Any], T]) -> T:
         def run() -> T:
             with closing(self.cursor()) as cursor:
                 cursor.execute(self.comment + sql)

@@ -1,7 +1,5 @@
 """DuckDB, through its own driver."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, contextmanager

@@ -1,7 +1,5 @@
 """What the miner asks of a database connection."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from numpy.typing import NDArray
 
-Row = tuple[Any, ...]
+type Row = tuple[Any, ...]
 BATCH_ROWS = 1 << 17
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from miner.errors import DatabaseError, InputError, suggest
+from miner.errors import DatabaseError, InputError, missing
 
 PRIVATE = 0o600  # a new file will hold a copy of the baskets
 
@@ -18,8 +18,7 @@ def database_file(path: Path, create: bool) -> Iterator[None]:
     """Refuses a missing file unless it may be made, and then leaves none after bad input."""
     is_new = not path.exists()
     if not (path.is_file() or (create and is_new and path.parent.is_dir())):
-        near = suggest(path.name, (each.name for each in path.parent.glob("*") if each.is_file()))
-        raise InputError(f"There is no database file {path}.{near}")
+        raise missing(path, "database file")
     try:
         yield
     except InputError:

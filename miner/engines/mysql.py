@@ -1,7 +1,5 @@
 """MySQL and MariaDB."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator, Sequence

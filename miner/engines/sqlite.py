@@ -1,7 +1,5 @@
 """SQLite."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sqlite3
@@ -9,15 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from miner.dialects.sqlite import SQLiteDialect
 from miner.dialects.standard import Column
 from miner.engines.driver import DriverEngine
 from miner.engines.engine import Table
 from miner.errors import DatabaseError
-
-T = TypeVar("T")
 
 
 class SQLite(DriverEngine):
@@ -51,10 +47,10 @@ class SQLite(DriverEngine):
     def cancel(self) -> None:
         self.driver.interrupt()
 
-    def start(self, work: Callable[[], T]) -> Callable[[], T]:
+    def start[T](self, work: Callable[[], T]) -> Callable[[], T]:
         return partial(self.call, work)
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call[T](self, work: Callable[[], T]) -> T:
         # A connection may be tied to its thread. Any Python callback lets a signal's handler
         # run, and SQLite stops the statement when that raises.
         try:

@@ -1,7 +1,5 @@
 """Trino. It has no locks and no transactions that its lake connectors would honour."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class Worker(ThreadPoolExecutor):
@@ -13,14 +10,14 @@ class Worker(ThreadPoolExecutor):
         super().__init__(1)
         self._cancel = cancel
 
-    def start(self, work: Callable[[], T]) -> Callable[[], T]:
+    def start[T](self, work: Callable[[], T]) -> Callable[[], T]:
         """Sets the driver going, and returns what waits for its result."""
         return partial(self._wait, self.submit(work))
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call[T](self, work: Callable[[], T]) -> T:
         return self.start(work)()
 
-    def _wait(self, future: Future[T]) -> T:
+    def _wait[T](self, future: Future[T]) -> T:
         try:
             return future.result()
         except KeyboardInterrupt:

@@ -1,7 +1,5 @@
 """Rows that are read only when they are asked for."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Generator, Iterator

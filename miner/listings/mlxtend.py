@@ -1,7 +1,5 @@
 """Itemsets and rules in the shape of mlxtend's frames."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -1,7 +1,5 @@
 """A filtered view of a stored run. The database picks and orders ids; Arrow spells them out."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager

@@ -12,7 +12,7 @@ from scipy.special import gammaln
 from miner.store.workspace import Workspace
 
 _COUNTS = ("segment_id", "support_count", "antecedent_count", "consequent_count", "baskets")
-Counts = NDArray[np.int64]
+type Counts = NDArray[np.int64]
 
 
 def critical_value(alpha: Fraction, frequent_items: int, size: int) -> float:

@@ -23,7 +23,7 @@ from miner.store.tables import Tables
 from miner.store.views import View, Views, views_of
 from miner.store.workspace import Workspace
 
-Spelling = Callable[[str], str]
+type Spelling = Callable[[str], str]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, Self
 from miner.errors import InputError, suggest
 
 # Takes what the user gave, as text or as a Python value. A ValueError says what is wanted.
-Parser = Callable[[Any], Any]
+type Parser = Callable[[Any], Any]
 
 
 def option(parse: Parser, metavar: str, about: str, default: Any = None) -> Any:

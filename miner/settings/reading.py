@@ -28,7 +28,7 @@ def delimiter(value: object) -> str:
 def encoding(value: object) -> str:
     try:
         "a".encode(text(value))
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise ValueError("give an encoding such as utf-8, utf-16, cp1252 or shift-jis.") from None
     return text(value)
 

@@ -89,7 +89,7 @@ def _array(chunk: list[list[Any]]) -> pa.Array:
         # Arrow would take True for 1.0, and text for bytes.
         if lists.type.value_type not in (pa.float64(), pa.binary()):
             return lists
-    except (pa.ArrowException, OverflowError, UnicodeError, TypeError):
+    except pa.ArrowException, OverflowError, UnicodeError, TypeError:
         pass
     chunk = [[None if isinstance(x, str) and not x else x for x in basket] for basket in chunk]
     kinds = {type(item).__name__ for basket in chunk for item in basket} - {"NoneType"}

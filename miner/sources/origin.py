@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from miner.errors import InputError, suggest
+from miner.errors import InputError, missing
 from miner.settings import Reading
 
 STANDARD_INPUT = Path("-")
@@ -101,5 +101,4 @@ def _files(path: Path) -> Origin:
         return Origin(stem or folder.name or "run", str(path), False, str(path), files)
     if "*" in str(path):
         raise InputError(f"No file matches {path}.")
-    beside = (each.name for each in path.parent.glob("*"))
-    raise InputError(f"There is no file {path}.{suggest(path.name, beside)}")
+    raise missing(path, "file")

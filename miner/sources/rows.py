@@ -36,7 +36,7 @@ class Rows:
     layout: str = "lines"  # unless --layout says otherwise
 
     @classmethod
-    def of(cls, engine: Engine, relation: str, names: Sequence[str] = ()) -> "Rows":
+    def of(cls, engine: Engine, relation: str, names: Sequence[str] = ()) -> Rows:
         """`names` are the columns' own, where the engine alters those that differ only in case."""
         columns = engine.columns(f"select * from {relation}")
         fields = [

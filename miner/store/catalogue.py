@@ -20,7 +20,7 @@ RUN_COLUMNS = (
 )
 
 # A run that was killed stays "running". A "retired" one is replaced, and waits to be dropped.
-Status = Literal["running", "stopped", "complete", "retired", "dropped"]
+type Status = Literal["running", "stopped", "complete", "retired", "dropped"]
 
 
 def now(offset: timedelta = timedelta()) -> str:
@@ -48,7 +48,7 @@ class Record:
         """Every table of the run starts so, which makes the first entry its record of intent."""
         return f"miner_{self.run_id}_"
 
-    def to(self, status: Status) -> "Record":
+    def to(self, status: Status) -> Record:
         return replace(self, status=status)
 
 

@@ -1,7 +1,5 @@
 """Where a run in progress stores its tables, stage by stage."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

@@ -30,7 +30,7 @@ def replacing(path: Path | None, protected: Sequence[Path] = ()) -> Iterator[Bin
             return
         path = path.expanduser()
         _refuse_protected(path, protected)
-        with path.open("ab") if _is_stream(path) else _aside(_real(path)) as file:
+        with path.open("ab") if _is_stream(path) else _aside(path.resolve()) as file:
             yield file
     except BrokenPipeError:  # the reader has had enough, as `head` does
         raise
@@ -40,13 +40,10 @@ def replacing(path: Path | None, protected: Sequence[Path] = ()) -> Iterator[Bin
         raise kind(f"Cannot write {place}: {error.strerror or error}.") from error
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Path.resolve raises RuntimeError on a loop of links
-
-
 def _refuse_protected(path: Path, protected: Sequence[Path]) -> None:
     for kept in protected:
-        if _real(path) == _real(kept) or (path.exists() and kept.exists() and path.samefile(kept)):
+        linked = path.exists() and kept.exists() and path.samefile(kept)
+        if linked or path.resolve() == kept.resolve():
             raise InputError(
                 f"Writing {path} would destroy {kept}, the database or the source. "
                 "Choose another file."
@@ -59,7 +56,7 @@ def _refuse_protected(path: Path, protected: Sequence[Path]) -> None:
 
 def _is_stream(path: Path) -> bool:
     # /dev/stdout may lead to a regular file, which the shell holds open.
-    descriptor = _real(path.parent) in (Path("/dev"), _real(Path("/dev/fd")))
+    descriptor = path.parent.resolve() in (Path("/dev"), Path("/dev/fd").resolve())
     return path.exists() and (descriptor or not path.is_file())
 
 
