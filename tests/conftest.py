@@ -7,6 +7,7 @@ from secrets import token_hex
 import duckdb
 import pytest
 
+import miner
 from tests import cluster, servers
 from tests.databases import EMBEDDED, ENGINES, Db
 from tests.on_trino import chosen_cases
@@ -82,14 +83,21 @@ def catalog():
     return "memory"
 
 
+@pytest.fixture(scope="session")
+def empty_duckdb(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    duckdb.connect(path).close()
+    return path
+
+
 @pytest.fixture
-def db(request, tmp_path, server):
+def db(request, tmp_path, server, empty_duckdb):
     """An empty database, on each engine in turn."""
     engine = request.param
     if engine in EMBEDDED:
         path = tmp_path / f"shop.{engine}"
         if engine == "duckdb":
-            duckdb.connect(path).close()
+            empty_duckdb.copy(path)
         else:
             path.touch()
         yield Db(engine, str(path) if engine == "duckdb" else f"sqlite:///{path}")
@@ -106,6 +114,19 @@ def db(request, tmp_path, server):
     with admin.connect() as connection:
         force = " with (force)" if engine == "postgresql" else ""
         connection.exec_driver_sql(f"drop database {name}{force}")
+
+
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "miner.duckdb"
+    miner.demo(path)
+    return path
+
+
+@pytest.fixture
+def shop(demo_file, tmp_path):
+    """The demo's run, in miner.duckdb."""
+    return miner.open_run(demo_file.copy_into(tmp_path))
 
 
 @pytest.fixture(scope="session")

@@ -30,7 +30,8 @@ class Db:
                 yield connection
             return
         if not hasattr(self, "_engine"):
-            self._engine = self.alchemy(isolation_level="AUTOCOMMIT")
+            plain = {"ssl_disabled": True} if self.is_mysql else {}  # TLS is slow to set up
+            self._engine = self.alchemy(isolation_level="AUTOCOMMIT", connect_args=plain)
         with (
             self._engine.connect() as connection,
             closing(connection.connection.cursor()) as cursor,

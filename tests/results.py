@@ -3,6 +3,8 @@
 import csv
 from dataclasses import dataclass
 
+import pytest
+
 from miner.cli.main import run
 
 COUNTERS = ("setm", "bitmap", "hashtree", "vertical")
@@ -73,3 +75,8 @@ def command(capture, *arguments):
     capture.readouterr()
     status = run([str(argument) for argument in arguments])
     return Outcome(status, *capture.readouterr())
+
+
+def everyday(cases, *quick):
+    """The cases as pytest's parameters. Those that are not named are marked slow."""
+    return [pytest.param(case, marks=() if case in quick else pytest.mark.slow) for case in cases]

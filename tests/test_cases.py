@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import miner
-from tests.results import COUNTERS, arrows, command, itemsets_of, rules_of, sides, spelt
+from tests.results import COUNTERS, arrows, command, everyday, itemsets_of, rules_of, sides, spelt
 
 
-@pytest.fixture(params=COUNTERS)
+@pytest.fixture(params=everyday(COUNTERS, "bitmap", "vertical"))
 def method(request):
     return request.param
 
@@ -75,6 +75,7 @@ def test_leading_zeros(db, method):
     assert itemsets_of(run) == {frozenset(items): n for items, n in expected.items()}
 
 
+@pytest.mark.slow
 def test_many_items_and_no_pairs(mine):
     run = mine([[n // 2] for n in range(40_000)], min_count=2)
     assert run.itemsets().count() == 20_000

@@ -18,11 +18,6 @@ MINE = ["mine", "order_lines", "--basket", "order_id", "--item", "product"]
 MINER = [sys.executable, "-m", "miner"]
 
 
-@pytest.fixture
-def shop():
-    return miner.demo("miner.duckdb")
-
-
 def test_every_command_on_each_engine(db, capfd, monkeypatch):
     monkeypatch.setenv("MINER_DB", db.url)
 

@@ -16,7 +16,7 @@ from tests.servers import MYSQL_HOME, ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-EVERYDAY = ("README.md", "tutorial.md")
+EVERYDAY = ("README.md",)
 
 
 def examples(page):

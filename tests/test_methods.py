@@ -140,9 +140,8 @@ def with_every_option(db, method, stop=None, **more):
     return run
 
 
-@pytest.mark.parametrize(
-    "method", [pytest.param(m, marks=[pytest.mark.slow] * (m == "hybrid")) for m in PAPER]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("method", PAPER)
 def test_resumed_with_every_option(db, method):
     run = with_every_option(db, method, stop=3, keep="all")
     for k in range(2, len(methods_of(run)) + 1):

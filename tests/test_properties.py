@@ -26,7 +26,10 @@ def extensions(baskets, frequent):
 
 @pytest.mark.parametrize(
     ("method", "seed"),
-    [*product(METHODS, range(3)), *product(PAPER, [1])],
+    [
+        *(pytest.param(*case, marks=pytest.mark.slow) for case in product(METHODS, [0, 2])),
+        *product([*METHODS, *PAPER], [1]),
+    ],
 )
 def test_every_pass_and_rule(db, method, seed):
     chance = random.Random(f"{db.engine} {method} {seed}")
@@ -91,6 +94,7 @@ def test_the_views_agree_with_each_other(db):
     assert found == set(oracle.rules(frequent, 0.5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [*COUNTERS, "aprioritid", "ais"])
 def test_wide_baskets_need_several_words_and_split_the_tree(method):
     chance = random.Random(method)
@@ -102,6 +106,7 @@ def test_wide_baskets_need_several_words_and_split_the_tree(method):
 LAYOUTS = [("n", "n"), ("n", "hash(n, item)"), ("'k' || n", "hash(n, item)")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "layout"),
     [*product(["hashtree", "vertical"], LAYOUTS), *product(["aprioritid", "ais"], LAYOUTS[:1])],

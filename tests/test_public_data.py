@@ -4,11 +4,10 @@ import shlex
 
 import pytest
 
-from tests.results import COUNTERS, PAPER, answer_of, command, expected
+from tests.results import COUNTERS, PAPER, answer_of, command, everyday, expected
 
 ROWS = 13  # in expected.csv
 QUICK = (2, 6, 9, 10, 11, 12)
-EVERY_ROW = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in range(ROWS)]
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def reproduce(db, data, capsys):
     return check
 
 
-@pytest.mark.parametrize("n", EVERY_ROW)
+@pytest.mark.parametrize("n", everyday(range(ROWS), *QUICK))
 def test_auto(reproduce, n):
     reproduce(n, "auto")
 

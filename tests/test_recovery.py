@@ -79,9 +79,11 @@ def fail_after_each_statement(db, monkeypatch, dies, method, stride):
 @pytest.mark.engines("duckdb", "postgresql")
 def test_a_failure_after_each_statement(db, monkeypatch):
     dies, method = (False, "vertical") if db.engine == "duckdb" else (True, "sql")
-    fail_after_each_statement(db, monkeypatch, dies, method, stride=1)
+    with db.cursor():  # or most of DuckDB's time goes to opening the file
+        fail_after_each_statement(db, monkeypatch, dies, method, stride=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("dies", "method"), [(False, "sql"), (True, "vertical")])
 def test_a_failure_after_some_statements(db, monkeypatch, dies, method):
     fail_after_each_statement(db, monkeypatch, dies, method, stride=17)
@@ -164,6 +166,7 @@ def endless_run(db):
             process.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_cancels_the_statement(db, sign):
     with endless_run(db) as process:
@@ -175,6 +178,7 @@ def test_a_signal_cancels_the_statement(db, sign):
     assert sorted(row["status"] for row in miner.runs(db.url)) == ["complete", "stopped"]
 
 
+@pytest.mark.slow
 def test_a_second_run_is_refused_and_a_killed_one_leaves_no_claim(db):
     sales = {"source": "sales", "db": db.url, "basket": "basket", "item": "item", "min_count": 2}
     with endless_run(db) as process:
@@ -198,6 +202,7 @@ def test_a_lost_connection(db):
     assert rules_of(miner.open_run(db.url)) == OLD
 
 
+@pytest.mark.slow
 @pytest.mark.engines("duckdb", "sqlite")
 def test_a_full_disk(db):
     import resource

@@ -17,11 +17,6 @@ MINE = ["mine", "order_lines", "--basket", "order_id", "--item", "product"]
 AS_JSON = ["--max-len", 2, "--format", "json"]
 
 
-@pytest.fixture
-def shop():
-    return miner.demo("miner.duckdb")
-
-
 def test_without_a_terminal_each_pass_is_one_plain_line(shop, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")  # as some schedulers do
     arguments = [sys.executable, "-m", "miner", *MINE]

@@ -119,6 +119,7 @@ def test_keep_results(db, sales, capsys):
     assert "--keep results" in outcome.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["setm", "vertical"])
 @pytest.mark.parametrize(
     ("limit", "passes"),

@@ -45,6 +45,7 @@ def listed(diff):
     )
 
 
+@pytest.mark.slow
 def test_with_every_option(db):
     old, new = shops.shop(1), shops.shop(2, "acdefgx")
     shops.store(db, "spring", old)

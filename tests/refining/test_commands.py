@@ -15,6 +15,7 @@ from tests.results import command
 ODD = ["=1+1", "[bold]x[/]", "\x1b[2Jwipe", "o'clock\\", "two\nlines", "日本"]
 
 
+@pytest.mark.slow
 def test_formats_and_odd_items(db, capfd):
     run = miner.mine(**db.baskets([ODD, ODD, ["other"]]), max_len=2)
 

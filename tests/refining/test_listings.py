@@ -72,7 +72,8 @@ def questions(seed, how_many):
         yield {name: chance.choice(FILTERS[name]) for name in sorted(names)}
 
 
-@pytest.mark.parametrize("seed", [5, pytest.param(6, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [5, 6])
 def test_filters(db, seed):
     rows = shops.lines(seed, most=16)
     run, expected = shops.stored(db, rows)(**OPTIONS), naive.mine(rows, **OPTIONS)

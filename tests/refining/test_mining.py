@@ -39,6 +39,7 @@ def compare(db, seed, features, method):
     return expected
 
 
+@pytest.mark.slow
 @pytest.mark.engines("duckdb")
 @pytest.mark.parametrize(("seed", "feature"), list(enumerate(FEATURES)))
 def test_alone(db, seed, feature):
