@@ -1,5 +1,7 @@
 """The functions behind `import miner`. The command line is a thin layer over these."""
 
+from __future__ import annotations  # or inspect.signature() fails on the types imported late
+
 from typing import TYPE_CHECKING, Any
 
 from miner.engines import Database, Engine

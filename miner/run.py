@@ -1,5 +1,7 @@
 """A stored run, as Python sees it."""
 
+from __future__ import annotations  # or inspect.signature() fails on the types imported late
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

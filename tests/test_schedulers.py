@@ -1,5 +1,6 @@
 """Running unattended: what is printed, what is logged, and what an empty result does."""
 
+import inspect
 import json
 import logging
 import re
@@ -106,3 +107,11 @@ def test_each_statement_of_a_run_names_the_run_and_the_step(db, monkeypatch):
     assert len(working) > 40
     assert [sql for sql in working if not sql.startswith("/* sqlminer run=night _/ly step=")] == []
     assert any("step=pass 3: candidates/apriori_gen */ create table" in sql for sql in working)
+
+
+def test_a_scheduler_can_read_the_signature_of_a_task(shop):
+    owners = (miner, shop, shop.rules())
+    tasks = [task for owner in owners for _, task in inspect.getmembers(owner, inspect.isroutine)]
+    signatures = {t.__name__: inspect.signature(t) for t in tasks if t.__name__[0] != "_"}
+    assert "db" in signatures["mine"].parameters
+    assert {"diff", "explain", "to_pandas"} <= set(signatures)

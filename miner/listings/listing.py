@@ -1,5 +1,7 @@
 """Rows that are read only when they are asked for."""
 
+from __future__ import annotations  # or inspect.signature() fails on the types imported late
+
 import glob
 import os
 from collections.abc import Generator, Iterator

@@ -1,5 +1,7 @@
 """A filtered view of a stored run. The database picks and orders ids; Arrow spells them out."""
 
+from __future__ import annotations  # or inspect.signature() fails on the types imported late
+
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
