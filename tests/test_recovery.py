@@ -7,11 +7,13 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import duckdb
 import pytest
 
 import miner
 from miner.engines.driver import DriverEngine
 from miner.engines.duckdb import DuckDB
+from miner.engines.worker import Worker
 from tests import oracle
 from tests.results import rules_of
 
@@ -79,7 +81,7 @@ def fail_after_each_statement(db, monkeypatch, dies, method, stride):
 @pytest.mark.engines("duckdb", "postgresql")
 def test_a_failure_after_each_statement(db, monkeypatch):
     dies, method = (False, "vertical") if db.engine == "duckdb" else (True, "sql")
-    with db.cursor():  # or most of DuckDB's time goes to opening the file
+    with db.cursor():  # so that a claim that is left does not end with DuckDB's file
         fail_after_each_statement(db, monkeypatch, dies, method, stride=1)
 
 
@@ -114,6 +116,24 @@ def test_resume_needs_only_the_runs_own_tables(db, method):
     db.sql("drop table sales")
     assert len(db.sql("select * from sales_partial_l2")) == 3
     assert rules_of(miner.resume(db.url)) == NEW
+
+
+def test_ctrl_c_just_after_the_claim_leaves_the_callers_connection_free(monkeypatch):
+    connection, wait = duckdb.connect(), Worker._wait
+
+    def interrupted(worker, future):
+        result = wait(worker, future)
+        attached = connection.cursor().sql("select database_name from duckdb_databases()")
+        if any(name.startswith("miner claim") for (name,) in attached.fetchall()):
+            monkeypatch.setattr(Worker, "_wait", wait)
+            raise KeyboardInterrupt
+        return result
+
+    monkeypatch.setattr(Worker, "_wait", interrupted)
+    job = {"source": [list(basket) for basket in BASKETS], "db": connection, "min_count": 2}
+    with pytest.raises(miner.Interrupted):
+        miner.mine(**job)
+    assert rules_of(miner.mine(**job)) == NEW
 
 
 ENDLESS = (

@@ -277,11 +277,16 @@ class DuckDB(Engine):
         # Other processes are kept out by the file's lock. For other threads, the name of an
         # attached database is unique within the instance, and is never written to disk.
         token = self.dialect.quote(f"miner claim {self.database}.{self.schema}.{name}")
+
+        def take() -> None:  # one call, so that Ctrl-C cannot come between its two steps
+            self._execute(f"attach ':memory:' as {token}").fetchall()
+            self.undo_on_close(f"detach {token}")
+
         try:
-            self.execute(f"attach ':memory:' as {token}")
+            with translated():
+                self._worker.call(take)
         except MinerError as error:
             if "already exists" in str(error):
                 return False
             raise
-        self.undo_on_close(f"detach {token}")
         return True
