@@ -1,7 +1,7 @@
 """Bit masks in SQL. Each basket is projected once onto the frequent partners of each of its
 items, and equal masks are merged, so the later passes never touch the baskets.
 
-Where the copy is packed, `Packed` counts with a bitset for each item instead.
+Where the copy is packed, `Packed` projects the baskets, or counts with a bitset for each item.
 """
 
 from functools import cached_property
@@ -26,27 +26,39 @@ class Bitmap(SqlCounter):
         run = self.work.contents
         fan_out = min(candidates / run.passes[-1].frequent, run.line_count / run.baskets)
         setm_rows = run.occurrences * max(fan_out, 1)
-        if self.packed:
-            return self.packed.beats(setm_rows, candidates)
+        if self.packed and self.packed.beats_setm(setm_rows, candidates):
+            return True
         masks_tested = candidates * run.line_count / run.passes[0].frequent
-        return masks_tested < MASKS_PER_ROW * setm_rows and self.words <= WIDEST_MASK
+        return masks_tested < MASKS_PER_ROW * setm_rows and self._suits_masks()
+
+    def _suits_masks(self) -> bool:
+        return (not self.packed or self.packed.can_project()) and self.words <= WIDEST_MASK
 
     def count(self, k: int, candidates: int) -> None:
         work = self.work
         if not candidates:
             work.create(f"counts{k}", "count/nothing", shared=True)
             return
-        if self.packed:
-            self.packed.count(k)
+        packed = self.packed
+        if not packed or self._suits_masks():
+            self._project()
+            self._store_masks(k)
+        if packed and (not work.has("projected") or packed.beats_masks(k, candidates)):
+            packed.count(k)
             return
-        if not work.has("projected"):
-            self._store_masks(2)
-            self.prepare_pairs()
-            self._store("projected", "project", ["anchor"])
-        self._store_masks(k)
         work.create(
             f"counts{k}", "count/bitmap/count", k=k, words=self.words, keys=COUNT_KEYS, shared=True
         )
+
+    def _project(self) -> None:
+        if self.work.has("projected"):
+            return
+        self._store_masks(2)
+        if self.packed:
+            self.packed.project(self.words)
+        else:
+            self.prepare_pairs()
+            self._store("projected", "project", ["anchor"])
 
     def _store_masks(self, k: int) -> None:
         if self.work.has(f"masks{k}"):

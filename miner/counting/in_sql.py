@@ -46,8 +46,8 @@ class SqlCounter(Counter):
     def count_pairs(self, room: int) -> int:
         if self.work.contents.joins > room:
             self._check_pairs(room)
-        if self.packed:
-            return self.packed.count_pairs()
+        if self.packed and (pairs := self.packed.count_pairs()) is not None:
+            return pairs
         self.prepare_pairs()
         return self.work.create("counts2", "count/pairs", keys=PAIR_KEYS, shared=True)
 

@@ -27,6 +27,7 @@ class Table:
     shared: bool = False  # may get the schema's default grants; otherwise its owner's alone
     scratch: bool = False  # need not outlive the connection
     bulky: bool = False  # so many rows that writing them quickly matters more than their size
+    branches: int = 0  # of a SELECT on packed lines, which is a UNION ALL of so many like parts
 
 
 class Engine(ABC):
@@ -149,6 +150,16 @@ class Engine(ABC):
 
     def files(self) -> list[Path]:
         """Where the database is, if it is a file."""
+        return []
+
+    # Work on several cores, where the engine does not share it out itself
+
+    def branches_for(self, rows: int) -> int:
+        """Into how many to split a statement over so many rows."""
+        return 1
+
+    def stretches(self, table: str) -> list[str]:
+        """Conditions that each read only their own part of a table. None if it cannot be split."""
         return []
 
     # Tables and views

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial
+from itertools import pairwise
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -32,6 +33,17 @@ _KINDS: dict[str, Kind] = {  # by the type's name, or else by its category
     "E": "text",
     "S": "text",
 }
+_BRANCHES = 3  # the session and the two workers that a server lends it by default
+_FEWEST_BRANCHED = 50_000  # rows; with fewer, starting the workers takes longer than the work
+
+# The planner cannot see how many elements an array has. So it is told to hash where it can, and
+# to give workers whole branches of a UNION ALL, and never parts of one scan.
+_ON_ARRAYS = (
+    "enable_sort = off",
+    "enable_nestloop = off",
+    "min_parallel_table_scan_size = '1TB'",
+)
+_SIDE_BY_SIDE = ("parallel_setup_cost = 0", "parallel_tuple_cost = 0")
 
 
 class Postgres(DriverEngine):
@@ -98,6 +110,7 @@ class Postgres(DriverEngine):
         wanted = {
             "work_mem": f"{min((memory or 1 << 30) >> 23, 128)}MB",
             "jit": "off",  # compiling takes longer than most of these statements
+            "default_statistics_target": "10",  # hash joins need only rough statistics
             "client_connection_check_interval": "500ms",  # a killed run's statement stops
         }
         compressions = "select enumvals from pg_settings where name = 'default_toast_compression'"
@@ -162,15 +175,30 @@ class Postgres(DriverEngine):
     def search_path(self) -> list[tuple[str, ...]]:
         return self.rows("select unnest(current_schemas(true))::text")
 
+    def branches_for(self, rows: int) -> int:
+        return _BRANCHES if rows >= _FEWEST_BRANCHED else 1
+
+    def stretches(self, table: str) -> list[str]:
+        # Reading `ctid` takes SELECT on the whole table, and not only on some of its columns.
+        plain = self.rows(f"""
+            select reltuples, pg_relation_size(c.oid) / current_setting('block_size')::integer
+            from pg_class as c join pg_am as method on method.oid = relam
+            where c.oid = to_regclass({self.dialect.string(table)}) and amname = 'heap'
+                and not (relhassubclass or relrowsecurity) and has_table_privilege(c.oid, 'select')
+            """)
+        rows, pages = plain[0] if plain else (0, 0)
+        count = self.branches_for(rows if rows > 0 else pages * 100)  # if it was never analysed
+        cuts = [f"'({pages * n // count},0)'" for n in range(1, count)]
+        between = (f"ctid >= {start} and ctid < {end}" for start, end in pairwise(cuts))
+        return [f"ctid < {cuts[0]}", *between, f"ctid >= {cuts[-1]}"] if cuts else []
+
     def creation(self, table: Table) -> str:
         # A crash of the server empties an unlogged table, so no result lives in one.
         return f"create {'unlogged ' * table.scratch}table {self.qualified(table.name)}"
 
     def create(self, table: Table, select: str) -> int:
-        with self._private_from_the_start(table):
-            count = self.changed(f"{self.creation(table)} as\n{select}")
-        self.index(table)
-        return count
+        with self._making(table):
+            return self.changed(f"{self.creation(table)} as\n{select}")
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
         from miner.engines.arrow import as_csv
@@ -185,27 +213,30 @@ class Postgres(DriverEngine):
                     with cursor.copy(sql) as stream:
                         stream.write(text)
 
-        with self._private_from_the_start(table):
+        with self._making(table):
             self.execute(f"{self.creation(table)} ({self.column_list(data.schema)})")
             for batch in data:
                 self.call(partial(copy, as_csv(batch)))
-        self.index(table)
 
     def index(self, table: Table) -> None:
         # The joins are hash joins, which need statistics and no index. Those of arrays are slow.
         name = self.qualified(table.name)
         columns = super().columns(f"select * from {name}") if table.bulky else []
         plain = ", ".join(self.dialect.quote(each.name) for each in columns if each.kind != "list")
-        roughly = f"set local default_statistics_target = 10; analyze {name} ({plain})"
-        self.execute(roughly if plain else f"analyze {name}")
+        self.execute(f"analyze {name} ({plain})" if plain else f"analyze {name}")
 
     @contextmanager
-    def _private_from_the_start(self, table: Table) -> Iterator[None]:
-        """Takes back the default privileges in the transaction that makes the table."""
-        with nullcontext() if self.driver_in_transaction() else self.transaction():
+    def _making(self, table: Table) -> Iterator[None]:
+        """One transaction, so that the default privileges are taken back before they are seen."""
+        # The commit need not wait for the disk. The one that records the table does, for both.
+        settings = ["synchronous_commit = off", *_ON_ARRAYS * (table.branches > 0)]
+        settings += _SIDE_BY_SIDE * (table.branches > 1)
+        begin = "; set local ".join([self.begin, *settings])
+        with nullcontext() if self.driver_in_transaction() else self.transaction(begin):
             yield
             if not table.shared:
                 self._revoke(table.name)
+            self.index(table)
 
     def _grants(self, name: str) -> list[Row]:
         """(role, privilege, may pass it on), for all but the owner."""

@@ -1,5 +1,6 @@
 """Copies the source into the run's own table, and gives each item an id."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from itertools import chain
 
@@ -17,26 +18,34 @@ def copy_source(work: Workspace, lines: Lines) -> None:
     if work.settings.labels:
         store_labels(work, given_pairs(work, "labels", ("item", "label")))
     source = lines.sql if lines.engine is work.engine else _bring_in(work, lines)
-    store_lines(work, source, {column.name: column.kind for column in work.engine.columns(source)})
+    kinds = {column.name: column.kind for column in work.engine.columns(source)}
+    store_lines(work, source, kinds, lines.stretches if lines.engine is work.engine else ())
 
 
 def store_labels(work: Workspace, pairs: str) -> None:
     work.create("labels", "prepare/labels", pairs=pairs, keys=["item"])
 
 
-def store_lines(work: Workspace, source: str, kinds: dict[str, Kind]) -> None:
+def store_lines(
+    work: Workspace, source: str, kinds: dict[str, Kind], stretches: Sequence[str] = ()
+) -> None:
     run, settings, db = work.contents, work.settings, work.engine.dialect
     run.segmented = settings.by is not None
     basket, run.basket_kind = _basket_key(db, kinds)
     run.item_kind = kinds["item"]
-    source = work.sql("prepare/copy", source=source, basket=basket, kinds=kinds)
+
+    def copy(select: str) -> str:
+        return work.sql("prepare/copy", source=select, basket=basket, kinds=kinds)
+
+    source = copy(source)
     if settings.max_basket_size:
-        source = _without_large_baskets(work, source)
+        source, stretches = _without_large_baskets(work, source), ()
     if settings.taxonomy:
-        source = inherit(work, source)
+        source, stretches = inherit(work, source), ()
     if db.packs_lines:
-        source = work.sql("prepare/pack", source=source, valued=bool(settings.value))
-    work.create("lines", "prepare/store", source=source, bulky=True)
+        sources = list(map(copy, stretches)) or [source]
+        source = work.sql("prepare/pack", sources=sources, valued=bool(settings.value))
+    work.create("lines", "prepare/store", source=source, bulky=True, branches=len(stretches))
     work.release()
 
 
@@ -74,7 +83,10 @@ def _without_large_baskets(work: Workspace, source: str) -> str:
 
 
 def store_codes(work: Workspace) -> None:
-    work.contents.item_ids = work.create("codes", "prepare/codes", keys=["item"])
+    branches = 0
+    if work.engine.dialect.packs_lines:
+        branches = work.engine.branches_for(work.rows("prepare/packed_size")[0][0])
+    work.contents.item_ids = work.create("codes", "prepare/codes", keys=["item"], branches=branches)
 
 
 def code_items(work: Workspace, lines: Lines) -> None:

@@ -1,6 +1,7 @@
 """Turns rows into order lines, by their layout."""
 
 from collections.abc import Mapping
+from copy import copy
 
 from miner.engines import Engine
 from miner.errors import InputError
@@ -24,6 +25,7 @@ class Layout:
             self.carried["segment"] = keys[-1].sql
         if self.reading.value is not None:
             self.carried["value"] = enclosed(self.reading.value)
+        self.where = self.reading.where
         self.others = [field for field in rows.fields if field not in keys]
 
     def single(self, name: str) -> Field:
@@ -56,12 +58,11 @@ class Layout:
         return list(dict.fromkeys(map(self.single, names)))
 
     def picked(self, columns: Mapping[str, str]) -> str:
-        where = self.reading.where
         return render(
             "sources/picked",
             columns={**self.carried, **columns},
             relation=self.rows.relation,
-            where=None if where is None else enclosed(where),
+            where=None if self.where is None else enclosed(self.where),
         )
 
     def derived(self, select: str, columns: Mapping[str, str]) -> str:
@@ -76,6 +77,11 @@ class Layout:
 
     def select(self) -> str:
         return self.picked({"item": self.comparable(self.reading.item[0]).sql})
+
+    def select_where(self, condition: str) -> str:
+        narrowed = copy(self)
+        narrowed.where = condition
+        return narrowed.select()
 
     def review(self, target: Engine, counts: str) -> list[str]:
         """Refuses the values that SQL could only mark in the copy, and returns notes on it."""

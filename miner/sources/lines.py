@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -39,6 +39,7 @@ class Lines:
     notes: list[str]  # what was read; complete after `review`
     review: Callable[[str], None] | None = None
     """Checks the copy, given a table of its `(item, line_count)` with NULL and excluded items."""
+    stretches: Sequence[str] = ()  # SELECTs that read the same rows between them, each row once
 
 
 @contextmanager
@@ -75,14 +76,16 @@ def lines_of(source: object, rows: Rows, space: Space, copier: Engine) -> Lines:
         )
     if lacks_columns(rows, reading):
         raise _ask_for_columns(source, rows, reading)
-    sql = layout.select()
+    sql, stretches = layout.select(), []
     if reading.where is not None or reading.value is not None:
         rows.engine.columns(sql)  # a mistake in the user's SQL shows before any work
+    elif name == "lines" and rows.is_named:  # the user's SQL might not give each the same answer
+        stretches = list(map(layout.select_where, rows.engine.stretches(rows.relation)))
 
     def review(counts: str) -> None:
         space.notes += layout.review(copier, counts)
 
-    return Lines(rows.engine, sql, space.notes, None if name == "lines" else review)
+    return Lines(rows.engine, sql, space.notes, None if name == "lines" else review, stretches)
 
 
 def lacks_columns(rows: Rows, reading: Reading) -> bool:

@@ -34,6 +34,7 @@ class Rows:
     relation: str  # what follows FROM
     fields: Sequence[Field]
     layout: str = "lines"  # unless --layout says otherwise
+    is_named: bool = False  # whether `relation` is only the name of a table or a view
 
     @classmethod
     def of(cls, engine: Engine, relation: str, names: Sequence[str] = ()) -> Rows:

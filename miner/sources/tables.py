@@ -1,5 +1,6 @@
 """Sources inside the database: a table or view, a query, a SQLAlchemy select."""
 
+from dataclasses import replace
 from typing import Any
 
 import duckdb
@@ -11,7 +12,7 @@ from miner.sources.rows import Rows
 
 
 def table_rows(name: str, engine: Engine) -> Rows:
-    return Rows.of(engine, find_table(name, engine))
+    return replace(Rows.of(engine, find_table(name, engine)), is_named=True)
 
 
 def query_rows(select: str, engine: Engine) -> Rows:

@@ -98,18 +98,19 @@ class Workspace(Tables):
         shared: bool = False,
         scratch: bool = False,
         bulky: bool = False,
+        branches: int = 0,
         **values: Any,
     ) -> int:
         """Stores a template's rows, and says how many there were."""
-        table = self._new(Table(part, keys, shared, scratch, bulky))
-        select = self.sql(template, **values)
+        table = self._new(Table(part, keys, shared, scratch, bulky, branches))
+        select = self.sql(template, branches=branches, **values)
         # A table that stays is shown as its SELECT, so that the journal can be run as it is.
         start = f"{self.engine.creation(table)} as" if scratch else f"-- stored as {table.name}"
         with self.step(template, f"{start}\n{select};"):
             return self.engine.create(table, select)
 
     def load(
-        self, part: str, data: pa.RecordBatchReader, /, *, keys: Sequence[str] = (), **how: bool
+        self, part: str, data: pa.RecordBatchReader, /, *, keys: Sequence[str] = (), **how: Any
     ) -> None:
         """Stores Arrow data; `how` is as for `create`."""
         table = self._new(Table(part, keys, **how))

@@ -9,7 +9,7 @@ select
     {% if db.packs_lines %}
     {{ db.bigint("sum(keyed)") }} as line_count,
     {{ db.bigint("sum(keyless)") }} as keyless_count
-from {{ subquery("prepare/tallies") }} as tally
+from {{ subquery("prepare/tallies", branches=branches) }} as tally
     {% else %}
     count(basket) as line_count,
     count(*) - count(basket) as keyless_count

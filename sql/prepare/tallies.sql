@@ -1,13 +1,19 @@
+{% from "branches.sql" import branched, chunk_falls_to %}
 {% from "macros.sql" import widened with context %}
--- A row: an item of a packed copy, and its lines with a key or those without. A chunk is NULL just
--- where its keys are, so they need no unpacking.
+-- A row: an item of a packed copy, and some of its lines with a key or those without. A chunk is
+-- NULL just where its keys are, so they need no unpacking.
 {% set segment = "segment, " if run.segmented %}
-{% for counts, chunk in (("count(*) as keyed, 0 as keyless", "not null"), ("0, count(*)", "null")) %}
-{{ "union all\n" if not loop.first }}select {{ segment }}{{ widened("item", run.item_kind) }} as item, {{ counts }}
+{% macro tally(counts, chunks) -%}
+select {{ segment }}{{ widened("item", run.item_kind) }} as item, {{ counts }}
 from (
     select {{ "unnest(segments) as segment, " if run.segmented }}unnest(items) as item
     from {{ table("lines") }}
-    where chunk is {{ chunk }}
+    where {{ chunks }}
 ) as line
 group by {{ segment }}line.item
-{% endfor %}
+{%- endmacro %}
+{% call(branch) branched(branches) %}
+{{ tally("count(*) as keyed, 0 as keyless", chunk_falls_to(branch, branches)) }}
+{% endcall %}
+union all
+{{ tally("0, count(*)", "chunk is null") }}

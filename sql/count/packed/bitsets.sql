@@ -1,11 +1,11 @@
-{% from "count/packed/macros.sql" import falls_to, shared_out %}
+{% from "branches.sql" import falls_to, branched %}
 -- A row: an item that is still in play, a block of baskets, and a bit for each that holds it.
-{% call(share) shared_out(shares) %}
+{% call(branch) branched(branches) %}
 select r.item_id, line.block, bit_or(set_bit(cast(0 as bit({{ width }})), line.place, 1)) as bits
 from (
     select basket_id / {{ width }} as block, basket_id % {{ width }} as place, unnest(ranks) as rank
     from {{ table("lists") }}
-    where {{ falls_to("basket_id / %d" % width, share, shares) }}
+    where {{ falls_to("basket_id / %d" % width, branch, branches) }}
 ) as line
 join {{ table("frequent_ranks") }} as r on r.rank = line.rank
 {% if k > 2 %}

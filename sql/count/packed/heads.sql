@@ -1,18 +1,16 @@
-{% from "count/packed/macros.sql" import shared_out %}
--- A row: an item, and a matrix of what comes before it in some lists where it is the nth. A list
--- is read up to its last frequent item, which width_bucket finds by halving.
-{% call(share) shared_out(shares) %}
-select ranks[n] as rank, array_agg(ranks[:n - 1]) as heads
+{% from "branches.sql" import branched, falls_to %}
+-- A row: an item, and the letters that come before it in some lists, with commas between the
+-- lists. A list is read up to its last frequent item, which width_bucket finds by halving.
+{% call(branch) branched(branches) %}
+select ranks[n + 1] as rank, string_agg(left(letters, n), ',') as heads
 from (
-    select
-        list.basket_id,
-        list.ranks,
-        generate_series({{ 2 + share }}, width_bucket(rarest.rank, list.ranks), {{ shares }}) as n
-    from {{ table("lists") }} as list
+    select basket_id, ranks, letters, generate_series(1, width_bucket(rarest.rank, ranks) - 1) as n
+    from {{ table("lists") }}
     join (
         select segment_id, max(rank) as rank from {{ table("frequent_ranks") }} group by segment_id
-    ) as rarest on rarest.segment_id = list.segment_id
+    ) as rarest using (segment_id)
+    where {{ falls_to("basket_id", branch, branches) }}
 ) as line
 -- A group cannot spill to disk once it has begun, so each has a limited run of baskets.
-group by 1, n, basket_id / {{ baskets }}
+group by 1, basket_id / {{ baskets }}
 {% endcall %}

@@ -1,4 +1,4 @@
-{% from "count/packed/macros.sql" import falls_to, shared_out %}
+{% from "branches.sql" import falls_to, branched %}
 -- A row: an item, and the number of baskets that hold it.
 {% if not repeats %}
 select item_id as itemset_id, {{ db.integer("line_count") }} as support_count
@@ -7,10 +7,10 @@ where fate = 'kept' and line_count > 0
 {% else %}
 select r.item_id as itemset_id, {{ db.integer("sum(counted.baskets)") }} as support_count
 from (
-{% call(share) shared_out(shares) %}
+{% call(branch) branched(branches) %}
 select rank, count(*) as baskets
 from (
-    select unnest(ranks) as rank from {{ table("lists") }} where {{ falls_to("basket_id", share, shares) }}
+    select unnest(ranks) as rank from {{ table("lists") }} where {{ falls_to("basket_id", branch, branches) }}
 ) as line
 group by rank
 {% endcall %}

@@ -1,14 +1,24 @@
-{% from "count/packed/macros.sql" import falls_to, shared_out %}
--- A row: a basket, with the ranks of its items in order, once each. NULL if it has no item.
-select {{ db.integer("row_number() over ()") }} as basket_id, segment_id, ranks
+{% from "branches.sql" import branched, chunk_falls_to %}
+-- A row: a basket, with the ranks of its items in order, once each, and the same as letters.
+-- Both are NULL if it has no item.
+{% set key = "segment, basket" if run.segmented else "basket" %}
+select {{ db.integer("row_number() over ()") }} as basket_id, segment_id, ranks, letters
 from (
-{% call(share) shared_out(shares) %}
-{% set chunks = falls_to("(hashtext(cast(chunk as text)) & 65535)", share, shares) %}
+{% call(branch) branched(branches) %}
 select
-    min(r.segment_id) as segment_id,
-    array_agg(distinct r.rank) filter (where r.rank is not null) as ranks
-from {{ subquery("prepare/lines", chunks="chunk is not null and " ~ chunks) }} as line
-left join {{ table("ranks") }} as r on r.item = line.item{{ " and r.segment = line.segment" if run.segmented }}
-group by {{ "line.segment, " if run.segmented }}line.basket
+    {{ "min(segment_id)" if run.segmented else "1" }} as segment_id,
+    array_agg(rank) filter (where rank is not null) as ranks,
+    string_agg(letter, '') as letters
+from (
+    select distinct on ({{ key }}, rank) {{ key }}, {{ "segment_id, " if run.segmented }}rank, letter
+    from (
+        select {{ "unnest(segments) as segment, " if run.segmented }}unnest(baskets) as basket, unnest(items) as item
+        {# With the chunks in order, the sort has little to move. #}
+        from (select * from {{ table("lines") }} where {{ chunk_falls_to(branch, branches) }} order by chunk) as chunk
+    ) as line
+    left join {{ table("ranks") }} using ({{ "segment, " if run.segmented }}item)
+    order by {{ key }}, rank
+) as sorted
+group by {{ key }}
 {% endcall %}
 ) as basket
