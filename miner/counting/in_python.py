@@ -102,7 +102,8 @@ def _packed(item1: Array, item2: Array, counts: Array) -> pa.RecordBatchReader:
     # 16 bits sort in linear time, and few counts need more.
     order = np.argsort(counts.astype(np.uint16), kind="stable")
     item1, item2, counts = item1[order], item2[order], counts[order]
-    starts = np.flatnonzero(np.diff(item1, prepend=0) | np.diff(counts, prepend=0))
+    changes = (item1[1:] != item1[:-1]) | (counts[1:] != counts[:-1])
+    starts = np.flatnonzero(np.append(len(order) > 0, changes))
     partners = pa.ListArray.from_arrays(as_int32(np.append(starts, len(order))), as_int32(item2))
     columns = [as_int32(item1[starts]), as_int32(counts[starts]), partners]
     return pa.Table.from_arrays(columns, ["item", "support_count", "partners"]).to_reader(1 << 14)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -42,25 +41,8 @@ def split_integers(texts: Sequence[str | bytes]) -> pa.ListArray:
     return pc.split_pattern(pa.array(texts, pa.string()), ",").cast(pa.list_(pa.int64()))
 
 
-def sent_arrays(arrays: Sequence[bytes]) -> pa.ListArray:
-    """PostgreSQL's binary arrays of integers: 20 bytes, then each element's length and value."""
-    length = int.from_bytes(arrays[0][20:24])
-    element = np.dtype([("length", ">i4"), ("value", f">i{length}")])
-    ends = np.cumsum([0, *(len(array) - 20 for array in arrays)]) // element.itemsize
-    values = np.frombuffer(b"".join(memoryview(array)[20:] for array in arrays), element)["value"]
-    return pa.ListArray.from_arrays(ends.astype(np.int32), values.astype(np.int64))
-
-
 def as_csv(batch: pa.RecordBatch) -> bytes:
-    """Without a header, and with a list as PostgreSQL spells an array of integers."""
-
-    def spelled(column: pa.Array) -> pa.Array:
-        if not pa.types.is_list(column.type):
-            return column
-        elements = pc.binary_join(column.cast(pa.list_(pa.string())), ",")
-        return pc.binary_join_element_wise("{", elements, "}", "")
-
-    batch = pa.RecordBatch.from_arrays(list(map(spelled, batch.columns)), batch.column_names)
+    """Without a header."""
     sink = io.BytesIO()
     pyarrow.csv.write_csv(batch, sink, pyarrow.csv.WriteOptions(include_header=False))
     return sink.getvalue()

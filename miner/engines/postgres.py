@@ -110,7 +110,7 @@ class Postgres(DriverEngine):
         wanted = {
             "work_mem": f"{min((memory or 1 << 30) >> 23, 128)}MB",
             "jit": "off",  # compiling takes longer than most of these statements
-            "default_statistics_target": "10",  # hash joins need only rough statistics
+            "default_statistics_target": "3",  # hash joins need only rough statistics
             "client_connection_check_interval": "500ms",  # a killed run's statement stops
         }
         compressions = "select enumvals from pg_settings where name = 'default_toast_compression'"
@@ -137,7 +137,7 @@ class Postgres(DriverEngine):
             yield from super().chunks(sql, size)
 
     def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
-        from miner.engines.arrow import sent_arrays
+        from miner.engines.postgres_binary import sent_arrays
 
         sent = ", ".join(f"array_send({column})" for column in columns)
         for rows in self.chunks(f"select {sent} from (\n{select}\n) as listed", 1024):
@@ -202,21 +202,24 @@ class Postgres(DriverEngine):
 
     def load(self, table: Table, data: pa.RecordBatchReader) -> None:
         from miner.engines.arrow import as_csv
+        from miner.engines.postgres_binary import can_encode, encoded
 
-        def copy(text: bytes) -> None:
-            name = self.qualified(table.name)
-            sql = f"{self.comment}copy {name} from stdin (format csv, encoding 'utf8')"
+        def copy(form: str, sent: bytes) -> None:
+            sql = f"{self.comment}copy {self.qualified(table.name)} from stdin (format {form})"
             with closing(self.driver.cursor()) as cursor:
                 if self.connection.dialect.driver == "psycopg2":
-                    cursor.copy_expert(sql, io.BytesIO(text))
+                    cursor.copy_expert(sql, io.BytesIO(sent))
                 else:
                     with cursor.copy(sql) as stream:
-                        stream.write(text)
+                        stream.write(sent)
 
         with self._making(table):
             self.execute(f"{self.creation(table)} ({self.column_list(data.schema)})")
-            for batch in data:
-                self.call(partial(copy, as_csv(batch)))
+            for batch in filter(len, data):
+                if can_encode(batch):
+                    self.call(partial(copy, "binary", encoded(batch)))
+                else:
+                    self.call(partial(copy, "csv, encoding 'utf8'", as_csv(batch)))
 
     def index(self, table: Table) -> None:
         # The joins are hash joins, which need statistics and no index. Those of arrays are slow.

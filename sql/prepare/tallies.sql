@@ -13,7 +13,8 @@ from (
 group by {{ segment }}line.item
 {%- endmacro %}
 {% call(branch) branched(branches) %}
-{{ tally("count(*) as keyed, 0 as keyless", chunk_falls_to(branch, branches)) }}
+{{ tally(db.integer("count(*)") ~ " as keyed, 0 as keyless", chunk_falls_to(branch, branches)) }}
 {% endcall %}
+{# Only parts of the same types are run side by side. #}
 union all
-{{ tally("0, count(*)", "chunk is null") }}
+{{ tally("0, " ~ db.integer("count(*)"), "chunk is null") }}

@@ -1,6 +1,6 @@
 -- The lines for a Python counter, with no join and no grouping: it codes integer items itself.
 {% if db.packs_lines %}
-select baskets, array_replace(items, null, '{{ missing }}') as items
+select baskets, {{ "array_replace(items, null, '%s') as " % missing if run.line_count < run.keyed_lines }}items
 from {{ table("lines") }}
 where chunk is not null
 {% else %}
