@@ -45,13 +45,14 @@ def lookup(work: Workspace) -> tuple[int, Array] | None:
 
 def as_stored(work: Workspace, least: int) -> Iterator[Block]:
     """Baskets of the user's own integers. Raises OutOfOrder if they cannot be read so."""
-    engine, sql = work.engine, work.sql("count/feed/as_stored", missing=least)
+    engine, branches = work.engine, work.engine.branches_for(work.contents.keyed_lines)
+    sql = work.sql("count/feed/as_stored", missing=least, branches=branches)
     with work.step("count/feed/as_stored", f"{sql};"):
         if not engine.dialect.packs_lines:
             with closing(engine.batches(sql, _LINE)) as batches:
                 yield from _from_lines(batches)
             return
-        with closing(engine.lists(sql, "baskets", "items")) as chunks:
+        with closing(engine.lists(sql, "baskets", "items", branches=branches)) as chunks:
             for keys, items in chunks:
                 arrays = map(as_numpy, (keys.offsets, keys.values, items.values))
                 yield from _in_blocks(*_group_chunks(*arrays))
@@ -82,10 +83,11 @@ def hashed(work: Workspace, parts: int) -> Iterator[Block]:
 
 def grouped(work: Workspace) -> Iterator[Block]:
     """Baskets of item ids, which the database has put together."""
-    sql = work.sql("count/feed/grouped")
+    branches = work.engine.branches_for(work.contents.keyed_lines)
+    sql = work.sql("count/feed/grouped", branches=branches)
     with (
         work.step("count/feed/grouped", f"{sql};"),
-        closing(work.engine.lists(sql, "items")) as rows,
+        closing(work.engine.lists(sql, "items", branches=branches)) as rows,
     ):
         for (baskets,) in rows:
             yield from _in_blocks(as_numpy(baskets.offsets), as_numpy(baskets.values))

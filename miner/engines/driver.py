@@ -153,7 +153,10 @@ class DriverEngine(Engine):
         return self.cursor()
 
     def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
-        cursor = self.call(self.streaming_cursor)
+        yield from self.fetched(self.call(self.streaming_cursor), sql, size)
+
+    def fetched(self, cursor: Any, sql: str, size: int) -> Generator[list[Row]]:
+        """So many rows at a time. It closes the cursor."""
         try:
             self.call(lambda: cursor.execute(self.comment + sql))
             fetched = self.start(lambda: cursor.fetchmany(size))
@@ -178,7 +181,7 @@ class DriverEngine(Engine):
         if rows is None:
             yield pa.RecordBatch.from_pylist([], schema)
 
-    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+    def lists(self, select: str, *columns: str, branches: int = 1) -> Generator[list[pa.ListArray]]:
         from miner.engines.arrow import split_integers
 
         for rows in self.chunks(select, BATCH_ROWS // 8):

@@ -159,7 +159,7 @@ class DuckDB(Engine):
             if batch is None:
                 yield pa.RecordBatch.from_pylist([], schema or reader.schema)
 
-    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+    def lists(self, select: str, *columns: str, branches: int = 1) -> Generator[list[pa.ListArray]]:
         for batch in self.batches(select):
             yield [batch[column] for column in columns]
 

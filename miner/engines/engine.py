@@ -93,7 +93,7 @@ class Engine(ABC):
         return [column.to_numpy() for column in table.columns]
 
     @abstractmethod
-    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+    def lists(self, select: str, *columns: str, branches: int = 1) -> Generator[list[pa.ListArray]]:
         """Batches of these columns of a SELECT: lists of integers, none empty or NULL."""
 
     @abstractmethod

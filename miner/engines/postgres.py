@@ -4,9 +4,8 @@ import hashlib
 import io
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
-from itertools import pairwise
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -16,6 +15,7 @@ from miner.dialects.postgres import PostgresDialect
 from miner.dialects.standard import Column, Kind
 from miner.engines.driver import PLAIN_TIMESTAMPS, DriverEngine
 from miner.engines.engine import BATCH_ROWS, Row, Table, not_one_select
+from miner.engines.postgres_branches import Stream, branches_for, planning, stretches
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -33,17 +33,6 @@ _KINDS: dict[str, Kind] = {  # by the type's name, or else by its category
     "E": "text",
     "S": "text",
 }
-_BRANCHES = 3  # the session and the two workers that a server lends it by default
-_FEWEST_BRANCHED = 50_000  # rows; with fewer, starting the workers takes longer than the work
-
-# The planner cannot see how many elements an array has. So it is told to hash where it can, and
-# to give workers whole branches of a UNION ALL, and never parts of one scan.
-_ON_ARRAYS = (
-    "enable_sort = off",
-    "enable_nestloop = off",
-    "min_parallel_table_scan_size = '1TB'",
-)
-_SIDE_BY_SIDE = ("parallel_setup_cost = 0", "parallel_tuple_cost = 0")
 
 
 class Postgres(DriverEngine):
@@ -131,17 +120,30 @@ class Postgres(DriverEngine):
             return self.driver.cursor(name, withhold=True)
         return self.driver.cursor(name, binary=True)
 
+    def _under(self, *settings: str) -> AbstractContextManager[None]:
+        """A transaction with these settings. One that is open already is left as it is."""
+        if self.driver_in_transaction():
+            return nullcontext()
+        return self.transaction("; set local ".join([self.begin, *settings]))
+
     def chunks(self, sql: str, size: int = BATCH_ROWS) -> Iterator[list[Row]]:
-        with nullcontext() if self.driver_in_transaction() else self.transaction():
-            self.execute("set local cursor_tuple_fraction = 1")
+        with self._under("cursor_tuple_fraction = 1"):
             yield from super().chunks(sql, size)
 
-    def lists(self, select: str, *columns: str) -> Generator[list[pa.ListArray]]:
+    def lists(self, select: str, *columns: str, branches: int = 1) -> Generator[list[pa.ListArray]]:
         from miner.engines.postgres_binary import sent_arrays
 
         sent = ", ".join(f"array_send({column})" for column in columns)
-        for rows in self.chunks(f"select {sent} from (\n{select}\n) as listed", 1024):
-            yield [sent_arrays(arrays) for arrays in zip(*rows, strict=True)]
+        sql = f"select {sent} from (\n{select}\n) as listed"
+        able = getattr(self.connection.dialect.loaded_dbapi, "capabilities", None)  # psycopg 3
+        streams = branches > 1 and able and able.has_stream_chunked()
+        cursor = Stream(self.cursor()) if streams else self.streaming_cursor()
+        with (
+            self._under("cursor_tuple_fraction = 1", *planning(branches)),
+            closing(self.fetched(cursor, sql, 1024)) as chunks,
+        ):
+            for rows in chunks:
+                yield [sent_arrays(arrays) for arrays in zip(*rows, strict=True)]
 
     def _in_schema(self) -> str:
         schema = self.dialect.string(self.schema)
@@ -176,21 +178,10 @@ class Postgres(DriverEngine):
         return self.rows("select unnest(current_schemas(true))::text")
 
     def branches_for(self, rows: int) -> int:
-        return _BRANCHES if rows >= _FEWEST_BRANCHED else 1
+        return branches_for(rows)
 
     def stretches(self, table: str) -> list[str]:
-        # Reading `ctid` takes SELECT on the whole table, and not only on some of its columns.
-        plain = self.rows(f"""
-            select reltuples, pg_relation_size(c.oid) / current_setting('block_size')::integer
-            from pg_class as c join pg_am as method on method.oid = relam
-            where c.oid = to_regclass({self.dialect.string(table)}) and amname = 'heap'
-                and not (relhassubclass or relrowsecurity) and has_table_privilege(c.oid, 'select')
-            """)
-        rows, pages = plain[0] if plain else (0, 0)
-        count = self.branches_for(rows if rows > 0 else pages * 100)  # if it was never analysed
-        cuts = [f"'({pages * n // count},0)'" for n in range(1, count)]
-        between = (f"ctid >= {start} and ctid < {end}" for start, end in pairwise(cuts))
-        return [f"ctid < {cuts[0]}", *between, f"ctid >= {cuts[-1]}"] if cuts else []
+        return stretches(self, table)
 
     def creation(self, table: Table) -> str:
         # A crash of the server empties an unlogged table, so no result lives in one.
@@ -232,10 +223,7 @@ class Postgres(DriverEngine):
     def _making(self, table: Table) -> Iterator[None]:
         """One transaction, so that the default privileges are taken back before they are seen."""
         # The commit need not wait for the disk. The one that records the table does, for both.
-        settings = ["synchronous_commit = off", *_ON_ARRAYS * (table.branches > 0)]
-        settings += _SIDE_BY_SIDE * (table.branches > 1)
-        begin = "; set local ".join([self.begin, *settings])
-        with nullcontext() if self.driver_in_transaction() else self.transaction(begin):
+        with self._under("synchronous_commit = off", *planning(table.branches)):
             yield
             if not table.shared:
                 self._revoke(table.name)

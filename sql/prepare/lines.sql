@@ -7,6 +7,9 @@ select
     {{ "unnest(segments) as segment, " if run.segmented }}{{ widened("unnest(items)", run.item_kind) }} as item
     {{- ", unnest(line_values) as value" if valued is defined }}
 from {{ stored }}
+{% if chunks is defined and chunks %}
+where {{ chunks }}
+{% endif %}
 {% else %}
 select * from {{ stored }}
 {% endif %}
