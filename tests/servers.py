@@ -25,6 +25,8 @@ def program(name, *folders):
 
 def postgres(data, port, durable):
     folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    if home := os.environ.get("MINER_POSTGRES_HOME"):
+        folders = [Path(home, "bin").resolve(strict=True)]
     make = [program("initdb", *folders), "-A", "trust", "-N", "-U", "postgres", "-E", "UTF8"]
     # A linguistic default collation, as production databases have.
     make += ["--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en", data]

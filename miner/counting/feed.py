@@ -1,7 +1,7 @@
 """The baskets that the Python counters share: read once, and trimmed as items drop out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import Self
 
@@ -38,13 +38,14 @@ class Feed:
         """Reads the baskets if that is still to do, and returns each item's count."""
         if self.counts is None:
             for blocks, least, ids in self._ways():
-                with suppress(reading.OutOfOrder):
+                # Closed at once, since the connection can do nothing else while it streams.
+                with suppress(reading.OutOfOrder), closing(blocks):
                     self.counts = self._load(blocks, least, ids)
                     break
         assert self.counts is not None
         return self.counts
 
-    def _ways(self) -> Iterator[tuple[Iterator[Block], int, Array]]:
+    def _ways(self) -> Iterator[tuple[Generator[Block], int, Array]]:
         """The ways to read, quickest first, each with its table of ids. The last always works."""
         work, run = self.work, self.work.contents
         if table := reading.lookup(work):

@@ -1,6 +1,6 @@
 """Streams the run's baskets out of the database, as blocks of item ids."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
 import numpy as np
@@ -43,7 +43,7 @@ def lookup(work: Workspace) -> tuple[int, Array] | None:
     return least, table
 
 
-def as_stored(work: Workspace, least: int) -> Iterator[Block]:
+def as_stored(work: Workspace, least: int) -> Generator[Block]:
     """Baskets of the user's own integers. Raises OutOfOrder if they cannot be read so."""
     engine, branches = work.engine, work.engine.branches_for(work.contents.keyed_lines)
     sql = work.sql("count/feed/as_stored", missing=least, branches=branches)
@@ -58,7 +58,7 @@ def as_stored(work: Workspace, least: int) -> Iterator[Block]:
                 yield from _in_blocks(*_group_chunks(*arrays))
 
 
-def hashed(work: Workspace, parts: int) -> Iterator[Block]:
+def hashed(work: Workspace, parts: int) -> Generator[Block]:
     """Baskets of item ids, by sorting the lines on a hash of their key, a part at a time.
 
     That takes half the time of grouping. It raises OutOfOrder if two keys share a hash.
@@ -81,7 +81,7 @@ def hashed(work: Workspace, parts: int) -> Iterator[Block]:
             yield from _in_blocks(starts, words)
 
 
-def grouped(work: Workspace) -> Iterator[Block]:
+def grouped(work: Workspace) -> Generator[Block]:
     """Baskets of item ids, which the database has put together."""
     branches = work.engine.branches_for(work.contents.keyed_lines)
     sql = work.sql("count/feed/grouped", branches=branches)

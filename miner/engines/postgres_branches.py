@@ -47,6 +47,7 @@ class Stream:
 
     def __init__(self, cursor: Any) -> None:
         self._cursor = cursor
+        self._rows: Any = None
 
     def execute(self, sql: str) -> None:
         self._rows = self._cursor.stream(sql, binary=True, size=256)
@@ -55,5 +56,6 @@ class Stream:
         return list(islice(self._rows, size))
 
     def close(self) -> None:
-        self._rows.close()
+        if self._rows:
+            self._rows.close()  # which cancels what is left
         self._cursor.close()
