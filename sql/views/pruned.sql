@@ -20,5 +20,7 @@ from {{ table("lineage") if "lineage" in run.tables else subquery("views/parts/n
     end as missing
 from {{ subquery("candidates/subsets", k=k) }} as c
 {{ decode(table("items"), "c", k) }}
-where {{ numbered("c.without# is null", k - 2, " or ") if k <= run.passes | length and not run.on_the_fly else "1 = 0" }}
+{# Told `is null`, a planner expects one row, and reads all the items for each. #}
+{% set lacking = db.least(numbered("coalesce(c.without#, 0)", k - 2), "c.item1") ~ " < 1" %}
+where {{ lacking if k <= run.passes | length and not run.on_the_fly else "1 = 0" }}
 {% endif %}
