@@ -159,7 +159,7 @@ class Engine(ABC):
         return 1
 
     def stretches(self, table: str) -> list[str]:
-        """Conditions that each read only their own part of a table. None if it cannot be split."""
+        """Conditions that each read only their own part of a table, if it can be split so."""
         return []
 
     # Tables and views
