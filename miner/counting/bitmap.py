@@ -40,10 +40,12 @@ class Bitmap(SqlCounter):
             work.create(f"counts{k}", "count/nothing", shared=True)
             return
         packed = self.packed
-        if not packed or self._suits_masks():
-            self._project()
-            self._store_masks(k)
-        if packed and (not work.has("projected") or packed.beats_masks(k, candidates)):
+        if packed and not self._suits_masks():
+            packed.count(k)
+            return
+        self._project()
+        self._store_masks(k)
+        if packed and packed.beats_masks(k, candidates):  # known only once the masks are merged
             packed.count(k)
             return
         work.create(
