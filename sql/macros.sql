@@ -32,5 +32,5 @@ case place.n {{ numbered("when # then " ~ row ~ "." ~ column ~ "#", k, " ") }} e
 
 {# The counts of pass k, with a row for each, however they are stored. #}
 {% macro counts(k) -%}
-{{ subquery("count/packed/unpack") if k == 2 and "packed_pairs" in run.tables else table("counts", k) }}
+{{ subquery("count/packed/unpack") if k == 2 and run.packs_pairs else table("counts", k) }}
 {%- endmacro %}

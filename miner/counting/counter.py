@@ -34,7 +34,7 @@ class Counter(ABC):
     def count_pairs(self, room: int) -> int:
         """Stores `counts2 (item1, item2, support_count)`, and returns its number of rows.
 
-        Where the copy is packed, it may store them packed too, as `packed_pairs`.
+        Where the copy is packed, it may store them as `count/packed/unpack` reads them.
         """
 
     @abstractmethod

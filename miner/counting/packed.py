@@ -41,7 +41,7 @@ class Packed:
         baskets = int(GATHERED_PAIRS * run.baskets / (self._pairs() + 1)) + 1
         self._store("heads", "heads", scratch=True, bulky=True, baskets=baskets)
         turns = min(int(min(run.joins, self._pairs())) // COUNTERS + 1, MOST_TURNS)
-        self._store("packed_pairs", "pairs", turns, shared=True, bulky=True)
+        self._store("spelt_pairs", "pairs", turns, shared=True, bulky=True)
         return int(self.work.rows("count/packed/pair_count")[0][0])
 
     def can_project(self) -> bool:
@@ -89,7 +89,7 @@ class Packed:
         if not self.work.has("lists"):
             self._store_lists()
         if not self.work.has("frequent_ranks"):
-            self.work.create("frequent_ranks", "count/packed/frequent_ranks", scratch=True)
+            self.work.create("frequent_ranks", "count/packed/frequent_ranks", shared=True)
 
     def _store(self, part: str, step: str, turns: int = 1, **values: Any) -> int:
         """Each process runs so many branches in turn."""

@@ -44,6 +44,11 @@ class Contents:
         return int(10 ** len(str(self.last_id)))
 
     @property
+    def packs_pairs(self) -> bool:
+        """Whether the counts of pass 2 are stored several to a row, in place of `counts2`."""
+        return "packed_pairs" in self.tables or "spelt_pairs" in self.tables
+
+    @property
     def itemsets(self) -> int:
         return sum(each.frequent for each in self.passes)
 

@@ -22,7 +22,7 @@ from {{ table("c", k) }} as c
 left join {{ table("counts", k) }} as n on n.itemset_id = c.itemset_id
 {% endif %}
 {{ decode(table("items"), "c", k) }}
-{% if k > 1 and "counts%d" % k not in run.tables and not (k == 2 and "packed_pairs" in run.tables) %}
+{% if k > 1 and "counts%d" % k not in run.tables and not (k == 2 and run.packs_pairs) %}
 where 1 = 0
 {% elif k == 2 and "lineage" in run.tables %}
 where not exists (

@@ -11,6 +11,6 @@ from (
     ) as rarest using (segment_id)
     where {{ falls_to("basket_id", branch, branches) }}
 ) as line
--- A group cannot spill to disk once it has begun, so each has a limited run of baskets.
-group by 1, basket_id / {{ baskets }}
+{# A group cannot spill to disk once it has begun, so each has a limited run of baskets. #}
+group by 1{{ ", basket_id / %d" % baskets if baskets < run.baskets }}
 {% endcall %}

@@ -1,8 +1,8 @@
--- A row: an anchor, and regular expressions for a stretch of a head from one of its partners to
--- another, and for the letters that are not its partners.
-select anchor, format('[%1$s][^,]*[%1$s]', letters) as two_partners, format('[^%s]+', letters) as others
+-- A row: an anchor, its partners' letters, and a regular expression for a stretch of a head from
+-- one of them to another. The commonest come first, where a search of the letters soonest ends.
+select anchor, letters, format('[%1$s][^,]*[%1$s]', letters) as two_partners
 from (
-    select anchor, string_agg(letter, '') as letters
+    select anchor, string_agg(letter, '' order by rank) as letters
     from {{ table("partners") }}
     join {{ table("frequent_ranks") }} on rank = -partner
     group by anchor
