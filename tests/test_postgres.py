@@ -118,6 +118,19 @@ def test_ctrl_c_while_the_baskets_stream_leaves_the_connection_usable(db):
         assert itemsets_of(miner.resume(connection)) == expected(db)
 
 
+@pytest.mark.parametrize(("copies", "is_sorted"), [(1, True), (60, False)])
+def test_every_pair_that_occurs_is_counted(db, copies, is_sorted):
+    """Ranks, which go by count, are in another order than the items."""
+    chance = random.Random(4)
+    baskets = copies * [set(chance.choices(range(60), range(20, 80), k=4)) for _ in range(200)]
+    run = miner.mine(**db.baskets(baskets), min_count=1, max_len=2, method="sql", no_rules=True)
+    assert "count/packed/pairs" in steps(run)
+    assert ("order by pair" in run.sql()) == is_sorted
+    found = db.sql("select item1, item2, support_count from sales_c2 where support_count > 0")
+    pairs = Counter(pair for basket in baskets for pair in combinations(sorted(basket), 2))
+    assert sorted(found) == sorted((*pair, count) for pair, count in pairs.items())
+
+
 def test_masks_of_several_words(db):
     """Item 0 is the rarest, and has 70 partners."""
     chance = random.Random(1)

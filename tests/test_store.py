@@ -112,7 +112,7 @@ def test_keep_results(db, sales, capsys):
     assert rules_of(run) == expected
     for view in ("baskets", "c2", "c3"):
         assert db.sql(f"select * from sales_{view}") == []
-    gone = ("lines", "c3", "counts2", "packed_pairs", "spelt_pairs", "frequent_ranks")
+    gone = ("lines", "c3", "counts2", "packed_pairs", "ranked_pairs", "frequent_ranks")
     assert not {run.record.prefix + part for part in gone} & db.objects()
     outcome = command(capsys, "passes", "--show", "--db", db.url)
     assert outcome.status == 2

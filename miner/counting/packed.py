@@ -11,8 +11,7 @@ from miner.store.workspace import Workspace
 
 BLOCK = 4096  # baskets in one bitset
 GATHERED_PAIRS = 1 << 22  # about the most that must be in memory together
-COUNTERS = 300_000  # of pairs, that fit in the processor's cache
-MOST_TURNS = 8  # each is a scan of the heads
+HASHED_REPEATS = 30  # of the average pair; with fewer, sorting counts them faster than hashing
 # Costs are in pairs: as many are counted in the time that each of these takes.
 PAIRS_PER_BITSET = 5  # to read and AND it
 PAIRS_PER_BIT = 3  # to set it
@@ -40,8 +39,8 @@ class Packed:
             return None
         baskets = int(GATHERED_PAIRS * run.baskets / (self._pairs() + 1)) + 1
         self._store("heads", "heads", scratch=True, bulky=True, baskets=baskets)
-        turns = min(int(min(run.joins, self._pairs())) // COUNTERS + 1, MOST_TURNS)
-        self._store("spelt_pairs", "pairs", turns, shared=True, bulky=True)
+        by_sorting = self._pairs() < HASHED_REPEATS * run.joins
+        self._store("ranked_pairs", "pairs", shared=True, bulky=True, by_sorting=by_sorting)
         return int(self.work.rows("count/packed/pair_count")[0][0])
 
     def can_project(self) -> bool:
@@ -91,7 +90,6 @@ class Packed:
         if not self.work.has("frequent_ranks"):
             self.work.create("frequent_ranks", "count/packed/frequent_ranks", shared=True)
 
-    def _store(self, part: str, step: str, turns: int = 1, **values: Any) -> int:
-        """Each process runs so many branches in turn."""
-        branches = turns * self.work.engine.branches_for(self.work.contents.line_count)
+    def _store(self, part: str, step: str, **values: Any) -> int:
+        branches = self.work.engine.branches_for(self.work.contents.line_count)
         return self.work.create(part, f"count/packed/{step}", branches=branches, **values)

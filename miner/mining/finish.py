@@ -61,5 +61,5 @@ def _best_item(work: Workspace) -> str:
 
 def without_passes(contents: Contents) -> Contents:
     """What is left when the baskets and the candidates go."""
-    gone = re.compile(r"lines|frequent_ranks|(packed|spelt)_pairs|(c|counts)\d+")
+    gone = re.compile(r"lines|frequent_ranks|(packed|ranked)_pairs|(c|counts)\d+")
     return replace(contents, tables=[part for part in contents.tables if not gone.fullmatch(part)])

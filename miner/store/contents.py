@@ -46,7 +46,7 @@ class Contents:
     @property
     def packs_pairs(self) -> bool:
         """Whether the counts of pass 2 are stored several to a row, in place of `counts2`."""
-        return "packed_pairs" in self.tables or "spelt_pairs" in self.tables
+        return "packed_pairs" in self.tables or "ranked_pairs" in self.tables
 
     @property
     def itemsets(self) -> int:

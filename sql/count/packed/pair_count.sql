@@ -1,2 +1,2 @@
 -- One row: the number of pairs that occur.
-select coalesce(sum(length(partners)), 0) from {{ table("spelt_pairs") }}
+select coalesce(sum(cardinality(partners)), 0) from {{ table("ranked_pairs") }}
