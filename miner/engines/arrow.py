@@ -48,9 +48,16 @@ def as_csv(batch: pa.RecordBatch) -> bytes:
     return sink.getvalue()
 
 
+def only_numerals(column: pa.Array) -> bool:
+    """Whether it holds integers, or their digits as text, which need no escaping."""
+    if column.null_count or not pa.types.is_string(column.type):
+        return not column.null_count and pa.types.is_integer(column.type)
+    return bool(pc.all(pc.match_substring_regex(column, r"\A[0-9]{1,20}\z")).as_py())
+
+
 def values_list(batch: pa.RecordBatch) -> str:
-    """Integers as the rows of an INSERT. A driver would take ten times as long to spell them."""
-    return "(" + as_csv(batch).decode().strip().replace("\n", "),(") + ")"
+    """Numerals as the rows of an INSERT. A driver would take ten times as long to spell them."""
+    return "(" + as_csv(batch).decode().strip().replace('"', "'").replace("\n", "),(") + ")"
 
 
 def plain_rows(batch: pa.RecordBatch) -> list[Row]:

@@ -156,9 +156,9 @@ class MySQL(DriverEngine):
         return count
 
     def insert(self, name: str, batch: pa.RecordBatch) -> None:
-        from miner.engines.arrow import values_list
+        from miner.engines.arrow import only_numerals, values_list
 
-        if any(column.null_count or "int" not in str(column.type) for column in batch.columns):
+        if not all(map(only_numerals, batch.columns)):
             super().insert(name, batch)
             return
         for start in range(0, len(batch), _INSERT_ROWS):

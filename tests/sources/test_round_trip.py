@@ -128,6 +128,12 @@ def test_each_layout_from_a_table(db, layout):
     check_layout(layout, table, db.engine, db=db.url)
 
 
+@pytest.mark.parametrize("odd", ["0007", "7'", '7"', "7\n7", "7\\"])
+def test_digits_stay_text_in_each_engine(db, odd):
+    run = miner.mine([["007", "7"], ["7", odd]], db=db.url, min_count=1, max_len=1, no_rules=True)
+    assert itemsets_of(run) == oracle.itemsets([["007"], ["7"], ["7"], [odd]], 1)
+
+
 def test_a_file_into_each_engine(db):
     check_layout("attributes", FORMATS["csv"], db.engine, db=db.url)
 
