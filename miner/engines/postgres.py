@@ -5,7 +5,7 @@ import io
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import partial
+from functools import cached_property, partial
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -78,14 +78,19 @@ class Postgres(DriverEngine):
             self.execute("set local lock_timeout = '500ms'")
             yield
 
+    @cached_property
+    def _known_types(self) -> dict[int, tuple[Kind, str]]:
+        """Each is looked up once, since readers wait while the views are compared and replaced."""
+        return {}
+
     def describe(self, description: Sequence[Any]) -> list[Column]:
-        codes = ", ".join(str(column[1]) for column in description) or "0"
-        listed = f"select oid, oid::regtype::text, typcategory from pg_type where oid in ({codes})"
-        types = {
-            oid: (_KINDS.get(name) or _KINDS.get(category, "other"), name)
-            for oid, name, category in self.rows(listed)
-        }
-        return [Column(column[0], *types[column[1]]) for column in description]
+        known = self._known_types
+        if codes := ", ".join(str(column[1]) for column in description if column[1] not in known):
+            for oid, name, category in self.rows(
+                f"select oid, oid::regtype::text, typcategory from pg_type where oid in ({codes})"
+            ):
+                known[oid] = (_KINDS.get(name) or _KINDS.get(category, "other"), name)
+        return [Column(column[0], *known[column[1]]) for column in description]
 
     def columns(self, select: str) -> list[Column]:
         # The server would run every statement in the text. DuckDB splits SQL by the same rules.
