@@ -99,11 +99,13 @@ def test_a_view_and_a_table_with_children_are_read_whole(db):
     sales = scattered(db)
     db.sql(
         "create table child () inherits (sales)",
-        "insert into child select basket, item + 1, store from sales where store = 0",
+        "insert into child select basket, 500, store from sales where item < 60",
         "create view seen as select * from sales",
     )
+    whole = expected(db)
+    assert frozenset([500]) in whole
     for source in ("sales", "seen"):
-        assert itemsets_of(miner.mine(**sales | {"source": source}, no_rules=True)) == expected(db)
+        assert itemsets_of(miner.mine(**sales | {"source": source}, no_rules=True)) == whole
 
 
 def test_ctrl_c_while_the_baskets_stream_leaves_the_connection_usable(db):
