@@ -50,9 +50,11 @@ def as_csv(batch: pa.RecordBatch) -> bytes:
 
 def only_numerals(column: pa.Array) -> bool:
     """Whether it holds integers, or their digits as text, which need no escaping."""
-    if column.null_count or not pa.types.is_string(column.type):
-        return not column.null_count and pa.types.is_integer(column.type)
-    return bool(pc.all(pc.match_substring_regex(column, r"\A[0-9]{1,20}\z")).as_py())
+    if column.null_count:
+        return False
+    if pa.types.is_string(column.type):
+        return bool(pc.all(pc.match_substring_regex(column, r"\A[0-9]{1,20}\z")).as_py())
+    return bool(pa.types.is_integer(column.type))
 
 
 def values_list(batch: pa.RecordBatch) -> str:
